@@ -1,0 +1,33 @@
+PYTHON ?= python3
+PROFILE ?= quick
+BIN := .venv/bin
+READY := .venv/installed
+
+.PHONY: book test lint benchmarks sync clean
+
+book: $(READY)
+	$(BIN)/ethocode build --profile $(PROFILE)
+
+# The slow one-time conversion of the hyena data happens first, rather than in each test worker.
+test: lint
+	-$(BIN)/ethocode data download
+	ETHOCODE_PROFILE=smoke $(BIN)/pytest -n 2 --dist loadfile --nbval-lax tests lib notebooks/*.ipynb
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+benchmarks: $(READY)
+	$(BIN)/python benchmarks/run.py
+
+sync: $(READY)
+	$(BIN)/jupytext --sync notebooks/*.py
+
+clean:
+	rm -rf _build
+
+$(READY): pyproject.toml requirements.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable ".[test]"
+	touch $@

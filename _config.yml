@@ -1,0 +1,23 @@
+title: Compressing Behaviour
+author: The Compressing Behaviour contributors
+copyright: "2027"
+
+execute:
+  # ethocode.publish.extension runs the notebooks with papermill. Unlike Jupyter Book's cache, it
+  # also notices a change to the library, the data or the parameters.
+  execute_notebooks: "off"
+  stderr_output: warn
+
+parse:
+  myst_enable_extensions: [colon_fence, deflist, dollarmath, substitution]
+
+sphinx:
+  extra_extensions:
+    - sphinx-mathjax-offline
+    - ethocode.publish.extension
+  config:
+    include_patterns: ["book/*.md", "docs/*.md", "notebooks/*.ipynb"]
+    myst_heading_anchors: 3
+    html_static_path: [book/_static]
+    html_css_files: [book.css]
+    html_show_copyright: false

@@ -1,0 +1,27 @@
+format: jb-book
+root: book/index
+parts:
+  - caption: "Part I: Who takes part"
+    numbered: 1
+    chapters:
+      - file: book/fights
+      - file: book/three_models
+      - file: book/prediction
+      - file: book/recovery
+  - caption: "Part II: What follows what"
+    numbered: 1
+    chapters:
+      - file: book/markov
+  - caption: Notebooks
+    chapters:
+      - file: book/notebooks
+        sections:
+          - glob: notebooks/*
+  - caption: Manual
+    chapters:
+      - file: docs/install
+      - file: docs/commands
+      - file: docs/data
+      - file: docs/library
+      - file: docs/benchmarks
+      - file: docs/contributing

@@ -1,0 +1,98 @@
+"""The `ethocode` command. Each subcommand imports what it needs, so that --help is instant."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from ethocode.errors import InputError, require_choice
+from ethocode.publish.effort import PROFILES
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one subcommand, and return the exit status."""
+    options = _parser().parse_args(arguments)
+    try:
+        return options.command(options) or 0
+    except (InputError, OSError) as error:
+        print(f"ethocode: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("ethocode: interrupted", file=sys.stderr)
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="ethocode", description="Build and rerun the book Compressing Behaviour."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    build = commands.add_parser("build", help="run the notebooks and render the book")
+    build.add_argument("--profile", choices=PROFILES, help="effort (default: quick)")
+    build.add_argument("--out", type=Path, default=Path("_build"), metavar="DIR")
+    build.add_argument("--simulated", action="store_true", help="use simulated data throughout")
+    build.set_defaults(command=_build)
+
+    run = commands.add_parser("run", help="rerun one notebook; with no name, list them")
+    run.add_argument("notebook", nargs="?", metavar="NOTEBOOK", help="a name, or a path")
+    run.add_argument(
+        "-p", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"), help="a parameter"
+    )
+    _add_output(run)
+    run.set_defaults(command=_run)
+
+    data = commands.add_parser("data", help="list, download or verify the real data sets")
+    data.add_argument("action", nargs="?", default="list", choices=["list", "download", "verify"])
+    data.add_argument("names", nargs="*", metavar="NAME", help="default: all of them")
+    data.set_defaults(command=_data)
+    return parser
+
+
+def _add_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, metavar="DIR", help="default: a new folder in results/")
+    parser.add_argument("--overwrite", action="store_true", help="replace an earlier run in DIR")
+
+
+def _build(options: argparse.Namespace) -> None:
+    from ethocode.publish.book import build_book
+
+    _announce(build_book(options.out, options.profile or "auto", options.simulated))
+
+
+def _run(options: argparse.Namespace) -> None:
+    from ethocode.publish.folders import unused_folder
+    from ethocode.publish.rerun import describe_notebooks, run_notebook
+    from ethocode.publish.sources import find_notebook
+
+    if options.notebook is None:
+        print(describe_notebooks())
+        return
+    notebook = find_notebook(options.notebook)
+    out = options.out or unused_folder(notebook.name)
+    _announce(run_notebook(notebook, dict(options.p), out, options.overwrite))
+
+
+def _data(options: argparse.Namespace) -> int:
+    from ethocode.data.downloads import REMOTE_FILES, fetch, local_copies
+    from ethocode.data.hyenas import hyena_tables
+
+    all_intact = True
+    for name in options.names or REMOTE_FILES:
+        require_choice("data set", name, REMOTE_FILES)
+        if options.action == "download":
+            fetch(name)
+            if name == "hyenas":
+                hyena_tables()
+        copies = local_copies(name)
+        print(f"{name}, from {REMOTE_FILES[name].credit}")
+        for path, intact in copies.items():
+            print(f"    {'verified' if intact else 'DAMAGED'}: {path}")
+        if not copies:
+            print("    not here; `ethocode data download` fetches it")
+        all_intact &= bool(copies) and all(copies.values())
+    return int(options.action == "verify" and not all_intact)
+
+
+def _announce(page: Path) -> None:
+    print(f"Open {page.resolve()}")

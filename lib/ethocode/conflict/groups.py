@@ -1,0 +1,39 @@
+"""Reading a sparse basis as groups: the individuals that stand out in each basis vector."""
+
+from collections.abc import Iterable
+from itertools import combinations
+
+import numpy as np
+
+from ethocode.arrays import Array
+from ethocode.errors import require_at_least
+
+Group = tuple[int, ...]
+
+
+def largest_elements(values: Array, n_elements: int) -> Array:
+    """A copy of `values` with all but the `n_elements` of largest magnitude set to zero."""
+    require_at_least(1, n_elements=n_elements)
+    keep = np.argsort(-np.abs(values), axis=None, kind="stable")[:n_elements]
+    kept = np.zeros(values.shape)
+    kept.flat[keep] = values.flat[keep]
+    return kept
+
+
+def basis_groups(components: Array, n_elements: int = 30) -> list[Group]:
+    """The members of each basis vector that has any of the basis's `n_elements` largest elements.
+
+    >>> basis_groups(np.array([[0.6, 0.5, 0.1], [0.0, 0.1, 0.6], [0.1, 0.0, 0.0]]), 3)
+    [(0, 1), (2,)]
+    """
+    vectors = largest_elements(components, n_elements)
+    return [tuple(np.flatnonzero(vector).tolist()) for vector in vectors if vector.any()]
+
+
+def pairs_within(groups: Iterable[Group], n_individuals: int) -> Array:
+    """A symmetric mask of the pairs who share a group."""
+    together = np.zeros((n_individuals, n_individuals), dtype=bool)
+    for group in groups:
+        for first, second in combinations(group, 2):
+            together[first, second] = together[second, first] = True
+    return together

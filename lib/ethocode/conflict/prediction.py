@@ -1,0 +1,91 @@
+"""The leave-one-out test, repeated over splits of the data and starts of the fit."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, clone
+from sklearn.model_selection import GridSearchCV, KFold
+
+from ethocode.arrays import Array, Seed
+from ethocode.conflict.splits import Split
+from ethocode.data.fights import FightsLike, as_matrix
+from ethocode.errors import require_at_least
+from ethocode.parallel import draw_seeds, run_tasks
+
+# From a fitted model, its in-sample fights and the held-out ones, to rows of results.
+Measure = Callable[[Any, Array, Array], list[dict[str, Any]]]
+Models = Mapping[str, BaseEstimator | Sequence[BaseEstimator]]
+
+SPARSENESS_GRID = tuple(float(f"{value:.3g}") for value in np.logspace(-1.5, 0.5, 9))
+PENALTY_GRID = (0.1, 1.0, 3.0, 10.0, 30.0, 100.0, 1000.0)
+SWEPT = ("sparseness", "penalty", "n_kept")
+
+
+def accuracy(model: Any, in_sample: Array, held_out: Array) -> list[dict[str, Any]]:
+    """The default measure: the share of held-out participants guessed right."""
+    return [{"accuracy": model.score(held_out)}]
+
+
+def evaluate(
+    models: Models,
+    fights: FightsLike,
+    splits: Sequence[Split],
+    *,
+    n_starts: int = 1,
+    measure: Measure = accuracy,
+    random_state: Seed = 0,
+    n_jobs: int = -1,
+) -> pd.DataFrame:
+    """Fit and test every model on the same splits, in parallel.
+
+    Parameters
+    ----------
+    models : dict
+        From a label to an estimator, or to a list of them that differ in their parameters.
+    n_starts : int
+        How often a model with a ``random_state`` is fitted to each split.
+
+    Returns
+    -------
+    DataFrame
+        Columns ``model``, ``split``, ``start``, any `SWEPT` parameters, and the measures.
+    """
+    require_at_least(1, n_starts=n_starts)
+    matrix, tasks = as_matrix(fights), []
+    seeds = [draw_seeds(seed, n_starts) for seed in draw_seeds(random_state, len(splits))]
+    for label, variants in models.items():
+        for model in variants if isinstance(variants, Sequence) else [variants]:
+            parameters = model.get_params()
+            seeded = [name for name in parameters if name.endswith("random_state")]
+            shown = {name: parameters[name] for name in SWEPT if name in parameters}
+            for split, rows in enumerate(splits):
+                for start, seed in enumerate(seeds[split][: n_starts if seeded else 1]):
+                    fresh = clone(model).set_params(**dict.fromkeys(seeded, seed))
+                    tags = {"model": label, "split": split, "start": start, **shown}
+                    tasks.append((fresh, matrix, rows, measure, tags))
+    results = run_tasks(_fit_and_measure, tasks, "Fitting and testing", n_jobs)
+    return pd.DataFrame([row for rows in results for row in rows])
+
+
+def _fit_and_measure(
+    model: Any, matrix: Array, split: Split, measure: Measure, tags: dict[str, Any]
+) -> list[dict[str, Any]]:
+    in_sample, held_out = matrix[split[0]], matrix[split[1]]
+    return [tags | row for row in measure(model.fit(in_sample), in_sample, held_out)]
+
+
+def tuned(model: BaseEstimator, **choices: Iterable[float]) -> GridSearchCV:
+    """An estimator that picks its own parameters by accuracy, using only the fights it is given.
+
+    For example, ``tuned(SparseCodeModel(), sparseness=SPARSENESS_GRID)``.
+    """
+    grid = {name: list(values) for name, values in choices.items()}
+    return GridSearchCV(model, grid, cv=KFold(3, shuffle=True, random_state=0), error_score="raise")
+
+
+def summarise(results: pd.DataFrame, by: str | list[str], value: str = "accuracy") -> pd.DataFrame:
+    """The ``mean`` and ``sd`` of one column over splits and starts; sd is 0 for a single fit."""
+    groups = results.groupby(by, sort=False)[value]
+    return pd.DataFrame({"mean": groups.mean(), "sd": groups.std().fillna(0)})

@@ -1,0 +1,134 @@
+"""Eq. 1: find the basis B and coefficients A that minimise
+
+    E = |X - tanh(B A)|^2 + λ sum_kj ln(1 + A_kj^2 |B|^2).
+
+E is unchanged when B shrinks and A grows in step, so B is kept at unit norm throughout. A and B
+descend together. Every few steps E is checked: a rise is undone, and the steps are shortened.
+"""
+
+import numpy as np
+
+from ethocode.arrays import Array
+from ethocode.compiled import compiled
+from ethocode.conflict.sparse_steps import (
+    FLUSH,
+    F,
+    curvature_weights,
+    error_slope,
+    step_coefficients,
+    survey,
+)
+from ethocode.parallel import one_blas_thread
+
+STEPS_PER_ROUND = 5
+MAX_ROUNDS = 1000
+PATIENCE = 4  # stop when this many rounds together lower E by less than TOLERANCE x E
+TOLERANCE = 1e-5
+RATE = 0.6
+MOMENTUM = 0.95
+DEAD = 1e-2  # a vector that adds less than this to |B A|^2 is on its way to zero, and is dropped
+
+
+def random_orthonormal_basis(n_individuals: int, rng: np.random.Generator) -> Array:
+    """The paper's start: uniform random vectors, made orthonormal."""
+    return np.linalg.qr(rng.uniform(-1, 1, (n_individuals, n_individuals)))[0]
+
+
+def fit_basis(
+    fights: Array, weights: Array, sparseness: float, basis: Array, coefficients: Array
+) -> tuple[Array, Array]:
+    """Descend from B = `basis` and A = `coefficients` to a local minimum of Eq. 1.
+
+    Fight j counts `weights[j]` times. Returns B, with unit norm and only its live columns, and A.
+    """
+    norm = np.linalg.norm(basis)
+    X, B, A, w = (
+        np.array(array, dtype=F, order="C")
+        for array in (fights.T, basis / norm, coefficients * norm, weights)
+    )
+    with one_blas_thread():
+        B, A = _descend(X, w, F(sparseness), B, A)
+    return B.astype(float) / np.linalg.norm(B.astype(float)), A.astype(float)
+
+
+@compiled
+def _descend(
+    X: Array, weights: Array, sparseness: np.float32, B: Array, A: Array
+) -> tuple[Array, Array]:
+    best_B, best_A, history = B.copy(), A.copy(), np.full(MAX_ROUNDS + PATIENCE, np.inf)
+    velocity_B, velocity_A, curvature = np.zeros_like(B), np.zeros_like(A), np.empty_like(X)
+    rate, run_up = RATE, 0
+
+    for now in range(PATIENCE, len(history)):
+        energy = np.sum(survey(B @ A, X, A, sparseness, curvature) * weights)
+        history[now] = history[now - 1]
+        if energy <= history[now - 1]:
+            history[now], best_B, best_A = energy, B.copy(), A.copy()
+            if history[now - PATIENCE] - energy <= TOLERANCE * energy:
+                break
+        else:
+            B, A, rate, run_up = best_B.copy(), best_A.copy(), 0.8 * rate, 0
+            velocity_B, velocity_A = np.zeros_like(B), np.zeros_like(A)
+            if rate < 0.01:  # only rounding is left
+                break
+            continue
+
+        bound_A, bound_B = curvature_weights(B) @ curvature, _basis_bound(curvature, A, weights)
+        for _ in range(STEPS_PER_ROUND):
+            momentum = min(MOMENTUM, run_up / (run_up + 3))
+            run_up += 1
+            slope_A, slope_B, shrink = slopes(X, weights, sparseness, B, A)
+            rates, momenta = np.full(len(weights), rate, F), np.full(len(weights), momentum, F)
+            step_coefficients(A, velocity_A, slope_A, bound_A, sparseness, rates, momenta)
+            norm = _step_basis(B, velocity_B, slope_B, bound_B, shrink, F(rate), F(momentum))
+            B /= norm
+            A *= norm
+
+        use = np.sum(B * B, axis=0) * ((A * A) @ weights)
+        live = np.flatnonzero(use >= min(DEAD, use.max()))
+        if len(live) < len(A):
+            B, velocity_B = B[:, live].copy(), velocity_B[:, live].copy()
+            A, velocity_A = A[live], velocity_A[live]
+    return best_B, best_A
+
+
+@compiled
+def slopes(
+    X: Array, weights: Array, sparseness: np.float32, B: Array, A: Array
+) -> tuple[Array, Array, np.float32]:
+    """The error's slopes in A (per fight) and in B, and `shrink`: the penalty's is shrink x B."""
+    drive = B @ A
+    error_slope(drive, X)
+    weighted, shrink = np.empty_like(A), F(0)
+    for k in range(len(A)):
+        for j in range(len(weights)):
+            weighted[k, j] = weights[j] * A[k, j]
+            shrink += weighted[k, j] * A[k, j] / (F(1) + A[k, j] * A[k, j])
+    return B.T @ drive, drive @ weighted.T, F(2) * sparseness * shrink
+
+
+@compiled
+def _basis_bound(curvature: Array, A: Array, weights: Array) -> Array:
+    """The same bound as for the coefficients, with the roles of A and B exchanged."""
+    return curvature @ (curvature_weights(A.T.copy()) * weights).T
+
+
+@compiled
+def _step_basis(
+    B: Array,
+    velocity: Array,
+    slope: Array,
+    bound: Array,
+    shrink: np.float32,
+    rate: np.float32,
+    momentum: np.float32,
+) -> np.float32:
+    """One step in place. Returns the new norm."""
+    squares = F(0)
+    for i in range(len(B)):
+        for k in range(B.shape[1]):
+            step = -rate * (slope[i, k] + shrink * B[i, k]) / (bound[i, k] + shrink + FLUSH)
+            velocity[i, k] = momentum * velocity[i, k] + step
+            B[i, k] += momentum * velocity[i, k] + step + FLUSH
+            squares += B[i, k] * B[i, k]
+    return np.sqrt(squares)

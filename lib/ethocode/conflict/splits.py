@@ -1,0 +1,32 @@
+"""Ways to divide fights into those a model learns from and those it is tested on."""
+
+import numpy as np
+
+from ethocode.arrays import Array, Seed
+from ethocode.data.fights import FightsLike, as_matrix
+from ethocode.errors import TooLittleDataError, require_at_least
+
+Split = tuple[Array, Array]
+PAPER_IN_SAMPLE = 500
+
+
+def random_splits(
+    fights: FightsLike, n_splits: int, *, n_train: int | None = None, random_state: Seed = 0
+) -> list[Split]:
+    """Row numbers (in sample, held out), drawn at random as in the paper.
+
+    By default 500 fights are in sample, or half of them if there are fewer than 1,000.
+    """
+    require_at_least(1, n_splits=n_splits)
+    n_fights, rng = len(as_matrix(fights)), np.random.default_rng(random_state)
+    n_train = in_sample_size(n_fights, n_train)
+    orders = [rng.permutation(n_fights) for _ in range(n_splits)]
+    return [(np.sort(order[:n_train]), np.sort(order[n_train:])) for order in orders]
+
+
+def in_sample_size(n_fights: int, n_train: int | None = None) -> int:
+    """`n_train` or its default, checked to leave fights on both sides."""
+    n_train = min(PAPER_IN_SAMPLE, n_fights // 2) if n_train is None else n_train
+    if not 0 < n_train < n_fights:
+        raise TooLittleDataError(f"Can't learn from {n_train} of {n_fights} fights and test too.")
+    return n_train

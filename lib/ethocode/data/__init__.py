@@ -1,0 +1,1 @@
+"""Fights and sequences: the containers, the real data sets and the simulators."""

@@ -1,0 +1,88 @@
+"""What a fitted model has learned."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import CenteredNorm
+
+from ethocode.arrays import Array
+from ethocode.conflict.sparse_code import SparseCodeModel
+from ethocode.conflict.spin_glass import SpinGlassModel
+from ethocode.plots.style import BLACK, GREY, VERMILION, axes, name_ticks, plain
+
+ACTIVE = 0.3  # a vector is drawn if it adds this much to anyone
+
+
+def plot_couplings(model: SpinGlassModel, ax: Axes | None = None) -> Axes:
+    """-J_ij for each pair, so that attraction is positive."""
+    ax = axes(ax, 6.0)
+    attraction = np.ma.array(-model.couplings_, mask=np.eye(model.n_features_in_))
+    image = ax.imshow(attraction, cmap="RdBu", norm=CenteredNorm())
+    ax.figure.colorbar(image, ax=ax, shrink=0.6, label="attraction, $-J_{ij}$")
+    name_ticks(ax.xaxis, model.names_ or (), rotation=90)
+    name_ticks(ax.yaxis, model.names_ or ())
+    ax.set(xlabel="individual $j$", ylabel="individual $i$")
+    return ax
+
+
+def plot_basis(
+    model: SparseCodeModel, ax: Axes | None = None, *, blocks: Sequence[Sequence[str]] = ()
+) -> Axes:
+    """The live basis vectors, one per row. `blocks` of names are set side by side, ruled off."""
+    names = list(model.names_ or map(str, range(model.n_features_in_)))
+    vectors = model.components_[model.components_.any(axis=1)]
+    ax = axes(ax, min(1.5 + 0.13 * len(vectors), 7))
+    listed = [names.index(name) for block in blocks for name in block]
+    home = np.abs(vectors).argmax(axis=0)  # the vector that each individual weighs most in
+    order = [*listed, *(i for i in np.argsort(home, kind="stable") if i not in listed)]
+    vectors = vectors[:, order]
+    if blocks:
+        faint = vectors.max(axis=1) < vectors.max() / 4
+        vectors = vectors[np.lexsort((vectors.argmax(axis=1), faint))]
+    image = ax.imshow(vectors, cmap="RdBu", norm=CenteredNorm(), aspect="auto")
+    for edge in np.cumsum([len(block) for block in blocks]):
+        ax.axvline(edge - 0.5, color=BLACK, linewidth=0.7)
+    ax.figure.colorbar(image, ax=ax, label="element $B_{ik}$", pad=0.01)
+    name_ticks(ax.xaxis, np.array(names)[order], rotation=90)
+    ax.set(xlabel="individual $i$", ylabel="basis vector $k$", yticks=[])
+    return ax
+
+
+def plot_reconstruction(model: SparseCodeModel, fight: Array, ax: Axes | None = None) -> Axes:
+    """The paper's Fig. 1: one fight, the vectors that rebuild it, and the result."""
+    ax = axes(ax, 4.2)
+    [coefficients] = model.transform([fight])
+    rebuilt, parts = model.inverse_transform(coefficients), model.components_.T * coefficients
+    weight = np.abs(parts).max(axis=0)
+    used = np.argsort(-weight)[: np.clip(np.sum(weight >= ACTIVE), 1, 7)]
+    home = parts[:, used].argmax(axis=1)
+    rows = np.lexsort((-rebuilt, home * fight, 1 - fight))[: int(fight.sum()) + 5]
+
+    gap = np.full(len(fight), np.nan)
+    table = np.column_stack([fight, gap, parts[:, used], gap, rebuilt])[rows]
+    ax.imshow(table, cmap="RdBu", vmin=-1.5, vmax=1.5, aspect="auto")
+    for (row, column), value in np.ndenumerate(table):
+        if abs(value) >= 0.1:
+            colour = "white" if abs(value) > 0.8 else BLACK
+            ax.text(column, row, f"{value:.2g}", ha="center", va="center", color=colour, size=9)
+    for column, sign in ((1, "≈ tanh("), (len(used) + 2, ") =")):
+        ax.text(column, (len(rows) - 1) / 2, sign, ha="center", va="center", size=12)
+    headings = [f"{coefficients[k]:.1f} ×\nvector {k + 1}" for k in used]
+    positions = [0, *range(2, len(used) + 2), len(used) + 3]
+    ax.set_xticks(positions, ["the fight\n$x$", *headings, "rebuilt\n$\\tanh(Ba)$"], size=9)
+    ax.tick_params(top=False, labeltop=True, bottom=False, labelbottom=False)
+    name_ticks(ax.yaxis, np.array(model.names_ or range(len(fight)))[rows])
+    ax.set(ylabel="individual", frame_on=False)
+    return ax
+
+
+def plot_agreement(
+    observed: Array, predicted: Array, ax: Axes | None = None, *, what: str, **style: object
+) -> Axes:
+    """A model's values against the data's. Points on the diagonal agree."""
+    ax = axes(ax)
+    ax.axline((0, 0), slope=1, color=GREY, linewidth=0.8, zorder=0)
+    ax.scatter(observed, predicted, **{"s": 9, "alpha": 0.6, "color": VERMILION, **style})
+    ax.set(xlabel=f"{plain(what)}, data", ylabel=f"{plain(what)}, model")
+    return ax

@@ -1,0 +1,56 @@
+"""`ethocode build`: run the notebooks, then render the book with Jupyter Book."""
+
+import shutil
+import sys
+from contextvars import ContextVar
+from pathlib import Path
+
+from ethocode.errors import InputError
+from ethocode.publish.edition import Edition, prepare_edition
+from ethocode.publish.sources import book_root
+
+MARKER = ".ethocode-build"
+OUTPUTS = ("html", "results", ".doctrees")
+
+# How the edition reaches the Sphinx extension, which Jupyter Book loads by name.
+prepared: ContextVar[Edition | None] = ContextVar("prepared", default=None)
+
+
+def build_book(out: Path, profile: str = "auto", simulated: bool = False) -> Path:
+    """Build into `out`, and return the page to open. Any warning fails the build."""
+    from jupyter_book.sphinx import build_sphinx
+
+    root = book_root()
+    edition = prepare_edition(root, claim_build_folder(out), profile, simulated)
+    print("Rendering the book", file=sys.stderr)
+    token = prepared.set(edition)
+    try:
+        failure = build_sphinx(
+            root,
+            out.resolve() / "html",
+            path_config=root / "_config.yml",
+            confoverrides={
+                "external_toc_path": str(root / "_toc.yml"),
+                "latex_individualpages": False,
+            },
+            noconfig=True,
+            quiet=True,
+            warningiserror=True,
+            keep_going=True,
+        )
+    finally:
+        prepared.reset(token)
+    if failure:
+        shutil.rmtree(out / ".doctrees", ignore_errors=True)  # or a rerun would skip the bad page
+        raise InputError("The book didn't render cleanly, for the reasons above.")
+    return out / "html" / "index.html"
+
+
+def claim_build_folder(out: Path, check: bool = True) -> Path:
+    """Mark `out` as a build folder, whose outputs later builds replace. Returns its results."""
+    taken = [name for name in OUTPUTS if (out / name).exists()]
+    if check and taken and not (out / MARKER).exists():
+        raise InputError(f"{out / taken[0]} isn't from an earlier build. Name another --out.")
+    out.mkdir(parents=True, exist_ok=True)
+    (out / MARKER).touch()
+    return out / "results"

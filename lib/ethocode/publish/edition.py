@@ -1,0 +1,115 @@
+"""One edition of the book: every notebook's results, rerun only where something has changed."""
+
+import hashlib
+import json
+import os
+import shutil
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from ethocode import checkpoints
+from ethocode.data.downloads import REMOTE_FILES, cache_folder, fetch
+from ethocode.errors import DataUnavailableError
+from ethocode.publish.effort import effort_for
+from ethocode.publish.folders import new_folder
+from ethocode.publish.results import Results
+from ethocode.publish.sources import PACKAGE, Notebook, all_notebooks
+
+DEPENDENCIES = ("matplotlib", "networkx", "numba", "numpy", "pandas", "scikit-learn", "scipy")
+NOTEBOOKS_AT_ONCE = 2  # each uses every core, but not while it starts up or draws
+
+
+@dataclass(frozen=True)
+class Edition:
+    """Results by notebook name, the folder that holds them, and which ran on stand-in data."""
+
+    folder: Path
+    results: dict[str, Results]
+    stand_ins: frozenset[str]
+    fingerprint: str
+
+
+def prepare_edition(
+    root: Path, folder: Path, profile: str = "auto", simulated: bool = False
+) -> Edition:
+    """Bring the results in `folder` up to date with the notebooks under `root`."""
+    effort, notebooks = effort_for(profile), all_notebooks(root)
+    simulated = simulated or not _real_data_ready()
+    wants_real = {n.name for n in notebooks if n.parameters["dataset"].default == "auto"}
+    stand_ins = frozenset(wants_real if simulated else ())
+
+    def refresh(notebook: Notebook) -> str:
+        parameters = {"profile": effort.name}
+        if notebook.name in stand_ins:
+            parameters["dataset"] = "simulated"
+        return _refresh(notebook, parameters, folder / notebook.name)
+
+    pool = ThreadPoolExecutor(NOTEBOOKS_AT_ONCE)
+    os.environ[checkpoints.VARIABLE] = str(_checkpoint_folder())  # the kernels inherit it
+    try:
+        fingerprints = list(pool.map(refresh, notebooks))
+    finally:
+        pool.shutdown(cancel_futures=True)
+        del os.environ[checkpoints.VARIABLE]
+    results = {n.name: Results.read(folder / n.name, n.name) for n in notebooks}
+    return Edition(folder, results, stand_ins, "".join(fingerprints))
+
+
+def fingerprint(notebook: Notebook, parameters: dict[str, Any]) -> str:
+    """Changes whenever the result could. The real data is pinned by checksums in the library."""
+    cells = [cell.source for cell in notebook.content.cells]
+    return hashlib.sha256(json.dumps([library_digest(), cells, parameters]).encode()).hexdigest()
+
+
+@cache
+def library_digest(*skipped: str) -> str:
+    """A hash of the library's code, and of the versions of what it computes and draws with."""
+    code = sorted(PACKAGE.rglob("*.py"))
+    code = [path for path in code if path.relative_to(PACKAGE).parts[0] not in ("_book", *skipped)]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in code))
+    digest.update(" ".join(map(version, DEPENDENCIES)).encode())
+    return digest.hexdigest()
+
+
+def _checkpoint_folder() -> Path:
+    """One folder for this version of the computing code. Those of other versions are removed."""
+    folder = cache_folder() / "checkpoints" / library_digest("plots", "publish", "cli.py")[:16]
+    folder.mkdir(parents=True, exist_ok=True)
+    for other in folder.parent.glob("[0-9a-f]" * 16):
+        if other != folder:
+            shutil.rmtree(other, ignore_errors=True)
+    return folder
+
+
+def _refresh(notebook: Notebook, parameters: dict[str, Any], folder: Path) -> str:
+    notebook.require_in_sync()
+    wanted, stamp = fingerprint(notebook, parameters), folder / "fingerprint"
+    if not stamp.exists() or stamp.read_text() != wanted:
+        from ethocode.publish.execution import execute
+
+        shutil.rmtree(folder, ignore_errors=True)  # a failed run must not leave the old figures
+        began = time.perf_counter()
+        with new_folder(folder) as staged:
+            Results(notebook.name, execute(notebook, parameters)).write(staged)
+            (staged / stamp.name).write_text(wanted)
+        print(f"Ran {notebook.name} in {time.perf_counter() - began:.0f} s", file=sys.stderr)
+    return wanted
+
+
+def _real_data_ready() -> bool:
+    from ethocode.data.hyenas import hyena_tables
+
+    try:
+        for name in REMOTE_FILES:
+            fetch(name)
+    except DataUnavailableError as error:
+        print(f"Building the simulated edition: {error}", file=sys.stderr)
+        return False
+    hyena_tables()  # converts once, here, and not in several notebooks at a time
+    return True

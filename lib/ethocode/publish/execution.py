@@ -1,0 +1,54 @@
+"""Executing one notebook with papermill, on the Python that is running now."""
+
+import logging
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbformat import NotebookNode
+
+from ethocode import errors
+from ethocode.publish.parameters import checked_values
+from ethocode.publish.sources import Notebook
+
+logging.getLogger("papermill").addHandler(logging.NullHandler())
+
+
+class _ThisPython(AsyncKernelManager):
+    """Ignores installed kernel specs, which may point at any environment on the machine."""
+
+    def __init__(self, **options: Any) -> None:
+        specs = KernelSpecManager(kernel_dirs=[])
+        super().__init__(kernel_spec_manager=specs, transport_encryption="auto", **options)
+
+
+def execute(notebook: Notebook, parameters: Mapping[str, Any]) -> NotebookNode:
+    """The executed notebook. A user error inside it is raised again here, as itself."""
+    notebook.require_in_sync()
+    try:
+        executed = papermill.execute_notebook(
+            str(notebook.path),
+            None,
+            checked_values(notebook.parameters, parameters),
+            kernel_name="python3",
+            kernel_manager_class=_ThisPython,
+            progress_bar=False,
+            stderr_file=sys.stderr,  # passes on the library's progress bars
+        )
+    except papermill.PapermillExecutionError as error:
+        user_error = getattr(errors, error.ename, None)
+        if user_error is None:
+            raise
+        raise user_error(error.evalue) from None
+    for cell in executed.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if not _is_progress(output)]
+    executed.metadata.papermill.input_path = notebook.path.name  # results get shared; paths needn't
+    return executed
+
+
+def _is_progress(output: NotebookNode) -> bool:
+    return output.get("name") == "stderr" and "\r" in output.text

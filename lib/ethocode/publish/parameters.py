@@ -1,0 +1,80 @@
+"""A notebook's parameters: read from its `parameters` cell, and checked before they are used."""
+
+import ast
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from ethocode.errors import InputError, require_choice
+
+KINDS = {
+    "str": "text",
+    "int": "a whole number",
+    "float": "a number",
+    "list[int]": "a list of whole numbers, such as [1, 10]",
+    "list[float]": "a list of numbers, such as [0.1, 0.3]",
+    "dict": "a mapping, such as {year: 1997}",
+}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One line of a parameters cell: ``name: kind = default  # help``."""
+
+    kind: str
+    default: Any
+    help: str
+
+
+def declared_parameters(cell_source: str) -> dict[str, Parameter]:
+    """The annotated assignments in a cell."""
+    lines = cell_source.encode().splitlines()  # ast counts columns in bytes
+    return {
+        ast.unparse(node.target): Parameter(
+            ast.unparse(node.annotation),
+            ast.literal_eval(node.value),
+            lines[node.lineno - 1][node.end_col_offset :].decode().strip(" #"),
+        )
+        for node in ast.parse(cell_source).body
+        if isinstance(node, ast.AnnAssign) and node.value is not None
+    }
+
+
+def checked_values(declared: Mapping[str, Parameter], given: Mapping[str, Any]) -> dict[str, Any]:
+    """`given`, with each name known and each value converted to its declared kind."""
+    for name in given:
+        require_choice("parameter", name, declared)
+    return {name: convert(name, value, declared[name].kind) for name, value in given.items()}
+
+
+def convert(name: str, value: Any, kind: str) -> Any:
+    """`value`, as typed on a command line or as given in Python, as one of `KINDS`."""
+    try:
+        converted = _as_kind(value, kind)
+    except (TypeError, ValueError, yaml.YAMLError):
+        raise InputError(f"{name} takes {KINDS[kind]}, not {value!r}.") from None
+    if kind == "int" and converted < 0:
+        raise InputError(f"{name} can't be negative, but is {value!r}.")
+    return converted
+
+
+def _as_kind(value: Any, kind: str) -> Any:
+    if isinstance(value, bool):
+        raise TypeError
+    if kind == "int":
+        return int(str(value))
+    if kind == "float" and math.isfinite(float(value)):
+        return float(value)
+    if kind == "str" and isinstance(value, str):
+        return value
+    # BaseLoader leaves every scalar as text, so that 007 and "no" stay what was typed.
+    value = yaml.load(value, yaml.BaseLoader) if isinstance(value, str) else value
+    if kind == "dict" and isinstance(value, dict):
+        return value
+    if kind.startswith("list[") and value != []:
+        items = value if isinstance(value, list | tuple) else [value]
+        return [_as_kind(item, kind[5:-1]) for item in items]
+    raise TypeError

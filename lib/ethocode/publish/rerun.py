@@ -1,0 +1,39 @@
+"""`ethocode run`: one notebook with new parameters, saved with everything that it made."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ethocode.publish.sources import Notebook, all_notebooks
+
+
+def run_notebook(
+    notebook: Notebook, parameters: Mapping[str, Any], out: Path, overwrite: bool = False
+) -> Path:
+    """Write the executed notebook, its figures and tables to `out`. Returns the HTML page."""
+    from nbconvert import HTMLExporter
+
+    from ethocode.publish.execution import execute
+    from ethocode.publish.folders import new_folder
+    from ethocode.publish.results import Results
+
+    with new_folder(out, overwrite) as folder:
+        results = Results(notebook.name, execute(notebook, parameters))
+        results.write(folder)
+        # Notebooks use no TeX or diagrams, so the page can do without every outside script.
+        exporter = HTMLExporter(template_file=str(Path(__file__).with_name("notebook.html.j2")))
+        page, _ = exporter.from_notebook_node(
+            results.notebook, {"metadata": {"name": notebook.title}}
+        )
+        (folder / f"{notebook.name}.html").write_text(page, encoding="utf-8")
+    return out / f"{notebook.name}.html"
+
+
+def describe_notebooks() -> str:
+    """Each notebook's name and title, and its parameters with their defaults."""
+    lines = []
+    for notebook in all_notebooks():
+        lines.append(f"{notebook.name}: {notebook.title}")
+        for name, parameter in notebook.parameters.items():
+            lines.append(f"    {f'{name} = {parameter.default!r}':<30} {parameter.help}")
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""What follows what: the analysis of sequences of behavioural states."""

@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from hypothesis import settings
+
+import ethocode as ec
+
+settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def real(load):
+    try:
+        return load()
+    except ec.DataUnavailableError as error:
+        pytest.skip(f"the real data is absent: {error}")
+
+
+@pytest.fixture(scope="session")
+def hyenas():
+    return real(ec.datasets.load_hyenas)
+
+
+@pytest.fixture(scope="session")
+def flies():
+    return real(ec.datasets.load_flies)
+
+
+@pytest.fixture(scope="session")
+def society():
+    return ec.datasets.simulate_society()
+
+
+@pytest.fixture(scope="session")
+def small_society():
+    return ec.datasets.simulate_society(12, 300, random_state=1)
+
+
+@pytest.fixture(scope="session")
+def simulated_flies():
+    return ec.datasets.simulate_flies(12, 8000, 32, timescales=(600, 200, 60))
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture
+def no_data(tmp_path, monkeypatch):
+    """No data folder, an empty cache and no downloads."""
+    monkeypatch.delenv("ETHOCODE_DATA", raising=False)
+    monkeypatch.setenv("ETHOCODE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("ETHOCODE_OFFLINE", "1")
+    return tmp_path / "cache"

@@ -1,0 +1,78 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from sklearn.model_selection import cross_val_score
+
+import ethocode as ec
+from ethocode.conflict import model as model_module
+from oracles import plain_score
+from strategies import fight_tables
+
+MODELS = [ec.FrequencyModel(), ec.SpinGlassModel(), ec.SparseCodeModel(random_state=0)]
+
+
+@pytest.mark.parametrize("model", MODELS, ids=str)
+@given(fights=fight_tables)
+def test_score_matches_a_plain_loop_on_any_small_table(model, fights):
+    model.fit(fights)
+    assert np.isfinite(model.energy(fights)).all()
+    assert model.score(fights) == pytest.approx(plain_score(model.energy, fights))
+
+
+def test_frequency_model_follows_eq_2_and_ties_share_the_credit():
+    model = ec.FrequencyModel().fit([[1, 1, 0, 0], [1, 1, 0, 0], [1, 1, 1, 0]])
+    assert model.fields_ == pytest.approx(np.log([1 / 7, 1 / 7, 5 / 3, 7]))
+    assert model.score([[1, 0, 0, 0]]) == 0.5
+
+
+@pytest.mark.parametrize("model", MODELS, ids=str)
+def test_more_than_64_individuals_and_small_blocks(model, monkeypatch):
+    fights = ec.datasets.simulate_society(70, 100)
+    whole = model.fit(fights).score(fights[:8])
+    assert whole == pytest.approx(plain_score(model.energy, fights[:8]))
+    monkeypatch.setattr(model_module, "BLOCK_BYTES", 3 * 70**2)
+    assert model.score(fights[:8]) == whole
+
+
+def test_models_work_inside_scikit_learn(small_society):
+    scores = cross_val_score(ec.SpinGlassModel(), small_society.matrix, cv=3)
+    first = ec.SpinGlassModel().fit(small_society[100:]).score(small_society[:100])
+    assert scores[0] == first
+
+
+def test_one_seed_gives_one_result_on_any_number_of_workers(small_society):
+    splits = ec.random_splits(small_society, 2)
+    serial, parallel, reseeded = (
+        ec.sweep_sparseness(small_society, splits, [0.1, 0.3], n_starts=2, **options)
+        for options in ({"n_jobs": 1}, {"n_jobs": 3}, {"random_state": 1})
+    )
+    pd.testing.assert_frame_equal(serial, parallel, check_exact=True)
+    assert len(serial) == serial["objective"].nunique() == 8
+    assert not serial.equals(reseeded)
+
+
+def test_splits_partition_the_fights(society):
+    for in_sample, held_out in ec.random_splits(society, 3):
+        assert len(in_sample) == 500
+        assert sorted([*in_sample, *held_out]) == list(range(1078))
+
+
+@pytest.mark.parametrize(
+    ("fights", "message"),
+    [
+        ([[1, -1]], "holds -1"),
+        ([[1, np.nan]], "holds nan"),
+        ([1, 0], "one row"),
+        ([[0]], "no fight"),
+    ],
+)
+def test_bad_tables_are_refused(fights, message):
+    with pytest.raises(ec.InputError, match=message):
+        ec.FrequencyModel().fit(fights)
+
+
+def test_a_model_refuses_columns_in_another_order(small_society):
+    model = ec.FrequencyModel().fit(small_society)
+    with pytest.raises(ec.InputError, match="another order"):
+        model.score(small_society.most_frequent(12))

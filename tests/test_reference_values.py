@@ -1,0 +1,65 @@
+"""The real data against values from a separate NumPy and SciPy implementation."""
+
+import numpy as np
+import pytest
+
+import ethocode as ec
+
+
+def test_hyena_tables(hyenas):
+    assert (hyenas.shape, hyenas.matrix.sum()) == ((1519, 47), 4346)
+    assert (hyenas.sizes.min(), hyenas.sizes.max()) == (1, 16)
+    assert (hyenas.names[0], hyenas.counts[0]) == ("bo", 188)
+    assert hyenas.attribute("rank")["bsh"] == 1
+    assert (np.diff(hyenas.times) >= np.timedelta64(0)).all()
+    other = ec.datasets.load_hyenas("happy.zebra", 2015)
+    assert (other.shape, other.matrix.sum()) == ((821, 47), 2600)
+
+
+def test_every_clan_and_year_loads_and_no_other(hyenas):
+    for clan, year in ec.datasets.hyena_clan_years():
+        assert ec.datasets.load_hyenas(clan, year).sizes.min() >= 1
+    with pytest.raises(ec.InputError, match="1988, 1989"):
+        ec.datasets.load_hyenas(year=1950)
+
+
+@pytest.mark.parametrize(
+    ("model", "mean", "sd"),
+    [
+        (ec.FrequencyModel(), 0.044, 0.003),
+        (ec.SpinGlassModel(), 0.144, 0.007),
+        (ec.SpinGlassModel(penalty=10), 0.179, 0.006),
+        (ec.SparseCodeModel(0.316), 0.163, 0.011),
+    ],
+    ids=str,
+)
+def test_hyena_accuracy(hyenas, model, mean, sd):
+    results = ec.evaluate({"model": model}, hyenas, ec.random_splits(hyenas, 10))
+    assert results["accuracy"].mean() == pytest.approx(mean, abs=sd)
+
+
+def test_fly_eigenvalues_and_information(flies):
+    assert (len(flies), flies.n_states, flies.lengths.sum()) == (59, 117, 639_759)
+    expected = [
+        [1, 2.451503, 0.971069, 0.899051],
+        [10, 1.070904, 0.809548, 0.736154],
+        [100, 0.473343, 0.597081, 0.458098],
+        [1000, 0.203803, 0.407058, 0.236086],
+        [5000, 0.126259, 0.239342, 0.188891],
+    ]
+    profile = ec.lag_profile(flies, [1, 10, 100, 1000, 5000], n_modes=2)
+    assert profile.to_frame().to_numpy() == pytest.approx(np.array(expected), abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("pooled", "expected"), [(True, [0.74, 0.06, 0.01, 0.02]), (False, [0.78, 0.30, 0.25, 0.25])]
+)
+def test_fly_surrogates(flies, pooled, expected):
+    profile = ec.lag_profile(ec.shannon_shuffle(flies, pooled=pooled), [10, 100, 1000, 5000])
+    assert profile.moduli[:, 0] == pytest.approx(expected, abs=0.04)
+
+
+def test_the_fly_map_agrees_with_the_sequences(flies):
+    inside = flies.map.regions >= 0
+    mass = np.bincount(flies.map.regions[inside], flies.map.density[inside])
+    assert np.corrcoef(mass, flies.occupancy)[0, 1] > 0.85

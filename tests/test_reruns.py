@@ -1,0 +1,153 @@
+import json
+import shutil
+import sys
+
+import jupytext
+import pandas as pd
+import papermill
+import pytest
+
+import ethocode as ec
+from ethocode.cli import main
+from ethocode.publish import edition
+from ethocode.publish.folders import new_folder
+from ethocode.publish.parameters import convert
+from ethocode.publish.results import Results
+from ethocode.publish.sources import Notebook, all_notebooks, find_notebook
+
+
+@pytest.mark.parametrize("notebook", all_notebooks(), ids=lambda notebook: notebook.name)
+def test_notebooks_are_paired_empty_and_take_the_usual_parameters(notebook):
+    script = jupytext.read(notebook.path.with_suffix(".py"))
+    for mine, theirs in zip(notebook.content.cells, script.cells, strict=True):
+        assert mine.source == theirs.source
+        assert mine.metadata.get("tags") == theirs.metadata.get("tags")
+        assert not mine.get("outputs")
+    assert {"dataset", "options", "seed", "profile"} <= set(notebook.parameters)
+    assert set(papermill.inspect_notebook(notebook.path)) == set(notebook.parameters)
+
+
+def test_a_rerun_changes_with_its_parameter_and_overwrites_only_on_request(tmp_path, no_data):
+    out = tmp_path / "out"
+
+    def run(n_individuals, *more):
+        options = ["-p", "options", f"{{n_individuals: {n_individuals}}}"]
+        return main(
+            ["run", "fights", "-p", "dataset", "simulated", *options, "--out", str(out), *more]
+        )
+
+    assert run(10) == 0
+    (out / "notes.txt").write_text("mine")
+    assert run(12) == 1
+    assert len(pd.read_csv(out / "individuals.csv")) == 10
+    assert run(12, "--overwrite") == 0
+    assert len(pd.read_csv(out / "individuals.csv")) == 12
+    assert (out / "notes.txt").read_text() == "mine"
+    assert (out / "raster.png").read_bytes().startswith(b"\x89PNG")
+    assert 'src="http' not in (out / "fights.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["predicton"], "prediction, "),
+        (["first_look", "-p", "sparsness", "1"], "seed, profile, sparseness"),
+        (["first_look", "-p", "seed", "1.5"], "seed takes a whole number"),
+        (["first_look", "-p", "profile", "fast"], "smoke, quick, paper"),
+        (["first_look", "-p", "dataset", "hyenas"], "ETHOCODE_OFFLINE"),
+        (["first_look", "-p", "options", "{yaer: 1990}"], "clan, year, top"),
+    ],
+)
+def test_mistakes_are_named_in_one_line(arguments, message, tmp_path, no_data, capsys):
+    assert main(["run", *arguments, "--out", str(tmp_path / "out")]) == 1
+    [line] = capsys.readouterr().err.splitlines()
+    assert message in line
+    assert not (tmp_path / "out").exists()
+
+
+def test_plain_papermill_also_refuses_a_misspelt_parameter(tmp_path):
+    with pytest.raises(papermill.PapermillExecutionError, match="Unknown parameter 'sead'"):
+        papermill.execute_notebook(find_notebook("fights").path, tmp_path / "x.ipynb", {"sead": 1})
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "value"),
+    [
+        ("1e-3", "float", 0.001),
+        ("[1,5]", "list[int]", [1, 5]),
+        ("[1e-3, 2]", "list[float]", [0.001, 2.0]),
+        ("0.3", "list[float]", [0.3]),
+        ("{clan: no, id: 007}", "dict", {"clan": "no", "id": "007"}),
+    ],
+)
+def test_typed_values_are_understood(text, kind, value):
+    assert convert("x", text, kind) == value
+
+
+def test_results_are_reused_until_something_changes(tmp_path, no_data, monkeypatch):
+    (tmp_path / "notebooks").mkdir()
+    path = tmp_path / "notebooks" / "fights.ipynb"
+    shutil.copy(find_notebook("fights").path, path)
+    runs = []
+
+    def pretend(notebook, parameters):
+        runs.append(parameters)
+        return notebook.content
+
+    monkeypatch.setattr("ethocode.publish.execution.execute", pretend)
+
+    def runs_after_build(profile):
+        edition.prepare_edition(tmp_path, tmp_path / "results", profile)
+        return len(runs)
+
+    assert [runs_after_build(profile) for profile in ("smoke", "smoke", "quick")] == [1, 1, 2]
+    path.write_text(path.read_text().replace("height=5.4", "height=5"))
+    assert runs_after_build("quick") == 3
+
+    library = shutil.copytree(edition.PACKAGE, tmp_path / "lib", ignore=lambda *_: ["__pycache__"])
+    (library / "information.py").write_text("# edited")
+    monkeypatch.setattr(edition, "PACKAGE", library)
+    monkeypatch.setattr(edition, "library_digest", edition.library_digest.__wrapped__)
+    assert runs_after_build("quick") == 4
+
+    monkeypatch.setattr(edition, "_real_data_ready", lambda: True)
+    assert runs_after_build("quick") == 5
+    assert [run.get("dataset") for run in runs[-2:]] == ["simulated", None]
+
+
+def test_half_of_a_pair_that_is_out_of_sync_is_not_run(tmp_path):
+    source = find_notebook("fights").path
+    shutil.copy(source, tmp_path)
+    (tmp_path / "fights.py").write_text(source.with_suffix(".py").read_text() + "print(1)\n")
+    with pytest.raises(ec.InputError, match="jupytext --sync"):
+        Notebook(tmp_path / "fights.ipynb").require_in_sync()
+
+
+def test_another_environments_kernel_is_ignored(tmp_path, monkeypatch, no_data):
+    spec = tmp_path / "kernels" / "python3"
+    spec.mkdir(parents=True)
+    broken = {"argv": [sys.executable, "-c", "exit(1)"], "display_name": "", "language": "python"}
+    (spec / "kernel.json").write_text(json.dumps(broken))
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    assert main(["run", "fights", "--out", str(tmp_path / "out")]) == 0
+    assert Results.read(tmp_path / "out", "fights").values["data"] == "simulated society"
+
+
+def test_an_interrupted_run_leaves_nothing(tmp_path):
+    with pytest.raises(KeyboardInterrupt), new_folder(tmp_path / "out") as folder:
+        (folder / "half.csv").write_text("1,")
+        raise KeyboardInterrupt
+    assert not list(tmp_path.iterdir())
+
+
+def test_overwrite_never_replaces_a_file_that_no_run_wrote(tmp_path):
+    (tmp_path / "fights.csv").write_text("my data")
+    with pytest.raises(ec.InputError, match="left alone"), new_folder(tmp_path, True) as folder:
+        (folder / "fights.csv").write_text("a result")
+    assert (tmp_path / "fights.csv").read_text() == "my data"
+
+
+def test_a_build_refuses_a_folder_with_other_results(tmp_path, capsys):
+    (tmp_path / "results").mkdir()
+    assert main(["build", "--out", str(tmp_path)]) == 1
+    assert "isn't from an earlier build" in capsys.readouterr().err

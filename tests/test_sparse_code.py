@@ -1,0 +1,101 @@
+import numpy as np
+import pytest
+from scipy.optimize import approx_fprime, minimize_scalar
+
+import ethocode as ec
+from ethocode.conflict.sparse_fit import slopes
+from ethocode.conflict.sparse_steps import tanh
+from oracles import SparseObjective, candidate_fights, paper_fit, scipy_energy
+
+
+def test_fast_tanh_is_accurate():
+    z = np.linspace(-30, 30, 4001, dtype=np.float32)
+    assert np.abs([tanh(value) for value in z] - np.tanh(z)).max() < 1e-5
+
+
+def test_compiled_gradient_matches_finite_differences(rng):
+    fights, repeats = rng.integers(2, size=(6, 5)), np.array([1, 3, 1, 2, 1, 1])
+    B, A = rng.normal(size=(5, 5)), 3 * rng.normal(size=(5, 6))
+    B /= np.linalg.norm(B)
+    objective = SparseObjective(np.repeat(fights, repeats, axis=0), 0.3)
+
+    def value(vector):
+        coefficients = np.repeat(vector[25:].reshape(5, 6), repeats, axis=1)
+        return objective.value(np.append(vector[:25], coefficients))
+
+    single = [np.ascontiguousarray(array, np.float32) for array in (fights.T, repeats, B, A)]
+    by_A, by_B, shrink = slopes(*single[:2], np.float32(0.3), *single[2:])
+    gradient = np.append(by_B + shrink * B, repeats * (by_A + 0.6 * A / (1 + A**2)))
+    assert gradient == pytest.approx(approx_fprime(np.append(B, A), value, 1e-7), abs=2e-4)
+
+
+def test_the_oracle_has_the_right_derivatives(rng):
+    objective = SparseObjective(rng.integers(2, size=(6, 4)), 0.3)
+    point, direction = rng.normal(size=(2, 40))
+    gradient = objective.gradient(point)
+    assert gradient == pytest.approx(approx_fprime(point, objective.value, 1e-7), abs=1e-4)
+    change = (objective.gradient(point + 1e-7 * direction) - gradient) / 1e-7
+    assert objective.hessian_times(point, direction) == pytest.approx(change, abs=1e-4)
+
+
+@pytest.mark.parametrize("sparseness", [0.1, 0.316])
+def test_fit_gets_as_low_as_newton_cg(small_society, sparseness):
+    fights = small_society.matrix[:150]
+    ours = [ec.SparseCodeModel(sparseness, random_state=s).fit(fights).objective_ for s in range(5)]
+    theirs = [paper_fit(fights, sparseness, seed)[1] for seed in range(5)]
+    assert np.mean(ours) <= 1.002 * np.mean(theirs)
+
+
+@pytest.mark.parametrize("sparseness", [0.0316, 0.1, 0.316, 1.0])
+def test_energies_match_scipy(society, sparseness, rng):
+    model = ec.SparseCodeModel(sparseness, random_state=0).fit(society[:500])
+    candidates = candidate_fights(society.matrix[500:], 150, rng)
+    expected = [scipy_energy(model.components_, sparseness, fight) for fight in candidates]
+    excess = model.energy(candidates) - expected
+    assert np.median(np.abs(excess)) < 5e-4
+    assert excess.mean() < 0.002
+
+
+def test_energy_of_a_diagonal_basis_is_a_sum_of_one_dimensional_minima():
+    model = ec.SparseCodeModel(0.2).fit(np.eye(4))
+    model.components_ = np.eye(4) / 2
+    one = minimize_scalar(lambda a: (1 - np.tanh(a / 2)) ** 2 + 0.2 * np.log1p(a * a), (0, 1)).fun
+    fights = np.tril(np.ones((5, 4)), -1)
+    assert model.energy(fights) == pytest.approx(one * np.arange(5), abs=1e-3)
+
+
+def test_an_energy_does_not_depend_on_its_batch(society, rng):
+    model = ec.SparseCodeModel(0.1, random_state=0).fit(society)
+    order = rng.permutation(300)
+    together = model.energy(society[:300])
+    assert model.energy(society[order]) == pytest.approx(together[order], abs=1e-6)
+    assert model.energy(society[[17]]) == pytest.approx(together[17], abs=1e-6)
+
+
+def test_the_fit_is_normalised_reproducible_and_reports_its_own_objective(society):
+    model, again = (ec.SparseCodeModel(random_state=3).fit(society) for _ in range(2))
+    assert (model.components_ == again.components_).all()
+    assert model.components_.shape == (47, 47)
+    assert np.linalg.norm(model.components_) == pytest.approx(1)
+    assert model.energy(society).sum() == pytest.approx(model.objective_, rel=0.01)
+
+
+def test_planted_groups_become_basis_vectors(rng):
+    fights = np.repeat(rng.random((400, 4)) < 0.25, 3, axis=1)
+    model = ec.SparseCodeModel(random_state=0).fit(fights)
+    assert set(ec.basis_groups(model.components_, 12)) == {
+        (i, i + 1, i + 2) for i in range(0, 12, 3)
+    }
+
+
+@pytest.mark.parametrize("sparseness", [0, -1, np.nan, np.inf])
+def test_impossible_sparseness_is_refused(sparseness):
+    with pytest.raises(ec.InputError, match="sparseness"):
+        ec.SparseCodeModel(sparseness).fit(np.eye(3))
+
+
+@pytest.mark.parametrize("sparseness", [1e-4, 100])
+def test_extreme_sparseness_stays_finite(small_society, sparseness):
+    model = ec.SparseCodeModel(sparseness, random_state=0).fit(small_society)
+    assert 0 < model.objective_ <= small_society.matrix.sum() + 0.1
+    assert (model.energy(small_society) <= small_society.sizes + 1e-6).all()

@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import entropy
+
+import ethocode as ec
+from oracles import run_chain
+from strategies import recordings
+
+TWO_STATES = np.array([[0.9, 0.1], [0.2, 0.8]])
+
+
+@given(recordings, st.integers(1, 35))
+def test_counts_match_a_plain_loop(arrays, lag):
+    [counts] = ec.transition_counts(arrays, [lag])
+    for array in arrays:
+        for now, later in zip(array, array[lag:], strict=False):
+            counts[now, later] -= 1
+    assert not counts.any()
+
+
+def test_small_integer_types_do_not_overflow():
+    assert ec.transition_counts([np.array([200, 250], np.uint8)], 1)[0, 200, 250] == 1
+
+
+@pytest.mark.parametrize("arrays", [[[0, -1]], [[0.5, 1]], [[np.nan]], [0, 1, 0], []])
+def test_bad_states_are_refused(arrays):
+    with pytest.raises(ec.InputError):
+        ec.transition_counts(arrays, 1)
+
+
+@pytest.mark.parametrize("lags", [0, [-1], [1.5], []])
+def test_bad_lags_are_refused(lags):
+    with pytest.raises(ec.InputError, match="whole numbers"):
+        ec.transition_counts([[0, 1]], lags)
+
+
+def test_a_two_state_chain_matches_its_closed_form(rng):
+    profile = ec.lag_profile([run_chain(TWO_STATES, 100_000, rng)], [1, 2, 5], n_modes=1)
+    assert profile.moduli[:, 0] == pytest.approx(0.7**profile.lags, abs=0.015)
+    assert profile.timescales[:, 0] == pytest.approx(-1 / np.log(0.7), rel=0.06)
+    stationary = np.array([2, 1]) / 3
+    bits = entropy(stationary, base=2) - stationary @ entropy(TWO_STATES, base=2, axis=1)
+    assert profile.information[0] == pytest.approx(bits, abs=0.01)
+    assert ec.markov_chain(TWO_STATES).stationary == pytest.approx(stationary)
+
+
+def test_absorbing_unvisited_and_disconnected_states_are_left_out():
+    chain = ec.transition_matrix([[0, 1, 0, 1, 0, 1, 2, 2], [4, 5, 4]])
+    assert (chain.states.tolist(), chain.left_out.tolist()) == ([0, 1], [2, 3, 4, 5])
+    assert (chain.period, chain.coverage) == (2, pytest.approx(5 / 9))
+    assert chain.stationary == pytest.approx([0.5, 0.5])
+
+
+def test_a_lag_as_long_as_the_recordings_is_left_out_or_refused():
+    profile = ec.lag_profile([[0, 1, 1, 0, 0, 1]], [1, 6])
+    assert profile.lags.tolist() == [1]
+    assert "[6]" in profile.notes[0]
+    with pytest.raises(ec.TooLittleDataError, match="longest has 3 steps"):
+        ec.transition_matrix([[0, 1, 0]], 3)
+
+
+@given(recordings, st.booleans())
+def test_a_shuffle_keeps_lengths_and_invents_no_transition(arrays, pooled):
+    shuffled = ec.shannon_shuffle(arrays, pooled=pooled)
+    assert shuffled.lengths.tolist() == [len(array) for array in arrays]
+    assert not ec.transition_counts(shuffled, 1)[ec.transition_counts(arrays, 1) == 0].any()
+
+
+def test_a_shuffle_keeps_one_step_statistics_and_destroys_longer_ones(simulated_flies):
+    flies = simulated_flies
+    shuffled, chain = ec.shannon_shuffle(flies, pooled=True), ec.transition_matrix(flies)
+    assert np.abs(ec.transition_matrix(shuffled).matrix - chain.matrix).mean() < 0.003
+    assert np.abs(ec.transition_matrix(shuffled, 30).matrix - chain.power(30)).mean() < 0.004
+    assert np.abs(ec.transition_matrix(flies, 30).matrix - chain.power(30)).mean() > 0.015
+
+
+def test_the_default_shuffle_keeps_each_animal_to_itself():
+    first, second = ec.shannon_shuffle([[0, 1] * 20, [0, 2] * 20]).arrays
+    assert (set(first), set(second)) == ({0, 1}, {0, 2})
