@@ -46,14 +46,17 @@ def test_fit_gets_as_low_as_newton_cg(small_society, sparseness):
     assert np.mean(ours) <= 1.002 * np.mean(theirs)
 
 
-@pytest.mark.parametrize("sparseness", [0.0316, 0.1, 0.316, 1.0])
-def test_energies_match_scipy(society, sparseness, rng):
-    model = ec.SparseCodeModel(sparseness, random_state=0).fit(society[:500])
-    candidates = candidate_fights(society.matrix[500:], 150, rng)
-    expected = [scipy_energy(model.components_, sparseness, fight) for fight in candidates]
-    excess = model.energy(candidates) - expected
-    assert np.median(np.abs(excess)) < 5e-4
-    assert excess.mean() < 0.002
+def test_energies_match_scipy(society, rng):
+    excess = []
+    for sparseness in (0.0316, 0.1, 0.316, 1.0):
+        model = ec.SparseCodeModel(sparseness, random_state=0).fit(society[:500])
+        candidates = candidate_fights(society.matrix[500:], 150, rng)
+        expected = [scipy_energy(model.components_, sparseness, fight) for fight in candidates]
+        excess.append(model.energy(candidates) - expected)
+    # Now and then either solver finds a lower local minimum than the other.
+    assert np.median(np.abs(excess), axis=1).max() < 5e-4
+    assert np.mean(np.greater(excess, 0.01), axis=1).max() < 0.04
+    assert np.mean(excess) < 0.002
 
 
 def test_energy_of_a_diagonal_basis_is_a_sum_of_one_dimensional_minima():

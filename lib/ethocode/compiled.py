@@ -16,13 +16,14 @@ FAST_MATH = {"contract", "reassoc", "nsz", "arcp"}
 
 def compiled(function: Function) -> Function:
     """Compile with Numba on first call, cache the machine code, and release the GIL."""
-    usual = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = _cache_folder(Path(function.__code__.co_filename).parent, usual)
+    config: Any = numba.config
+    usual = config.CACHE_DIR
+    config.CACHE_DIR = _cache_folder(Path(function.__code__.co_filename).parent, usual)
     try:
         jit = numba.njit(cache=True, nogil=True, fastmath=FAST_MATH, error_model="numpy")
         return cast(Function, jit(function))
     finally:
-        numba.config.CACHE_DIR = usual
+        config.CACHE_DIR = usual
 
 
 @cache

@@ -23,12 +23,15 @@ MAX_ROUNDS = 60
 TOLERANCE = 5e-4  # a fight is done when a round changes its energy by less
 RATE = 1.1
 MOMENTUM = 0.65
-RIDGE = 0.1  # relative to each vector's own length, so that short vectors get their chance too
-OVERSHOOT = 3.0  # starts beyond the barrier between a vector's "off" and "on" minima
+
+# A start is (ridge, gain): a ridge regression, times the gain. The ridge is relative to each
+# vector's own length, so short vectors get their chance; a gain over 1 starts them further "on".
+Starts = tuple[tuple[float, float], ...]
+STARTS: Starts = ((1.0, 0.0), (0.4, 1.5))
 
 
 def solve_fights(
-    components: Array, sparseness: float, fights: Array, keep_coefficients: bool = False
+    components: Array, sparseness: float, fights: Array, keep_coefficients: bool = False, starts: Starts = STARTS
 ) -> tuple[Array, Array]:
     """The energy of each fight and, if kept, its coefficients, shape (n_fights, n_components)."""
     live = components.any(axis=1)
@@ -40,17 +43,17 @@ def solve_fights(
     found = np.zeros((len(coefficients), basis.shape[1]), F)
     energies = np.full(len(fights), np.inf)
     with one_blas_thread():
-        for start in _starts(basis):
-            _descend(basis, F(sparseness), fights, start, energies, found)
+        for start in starts:
+            _descend(basis, F(sparseness), fights, _first_guess(basis, *start), energies, found)
     coefficients[:, live] = found
     return energies, coefficients
 
 
-def _starts(basis: Array) -> list[Array]:
-    """Matrices S for which the first guess is a = x @ S."""
+def _first_guess(basis: Array, ridge: float, gain: float) -> Array:
+    """The matrix S for which a start is a = x @ S."""
     gram = basis.T.astype(float) @ basis
-    ridge = np.linalg.solve(gram + RIDGE * np.diag(gram.diagonal()), basis.T).T
-    return [np.zeros_like(basis), np.ascontiguousarray(OVERSHOOT * ridge, dtype=F)]
+    regression = np.linalg.solve(gram + ridge * np.diag(gram.diagonal()), basis.T).T
+    return np.ascontiguousarray(gain * regression, dtype=F)
 
 
 @compiled

@@ -4,12 +4,15 @@
 
 E is unchanged when B shrinks and A grows in step, so B is kept at unit norm throughout. A and B
 descend together. Every few steps E is checked: a rise is undone, and the steps are shortened.
+A descent can leave some fights stuck with a dear description, so each is then solved afresh, and
+the descent goes on if that helped.
 """
 
 import numpy as np
 
 from ethocode.arrays import Array
 from ethocode.compiled import compiled
+from ethocode.conflict.sparse_energy import STARTS, solve_fights
 from ethocode.conflict.sparse_steps import (
     FLUSH,
     F,
@@ -26,6 +29,9 @@ PATIENCE = 4  # stop when this many rounds together lower E by less than TOLERAN
 TOLERANCE = 1e-5
 RATE = 0.6
 MOMENTUM = 0.95
+MAX_DESCENTS = 6
+WORTH_A_DESCENT = 2e-4
+MANY_STARTS = (*STARTS, (0.001, 1.0), (0.03, 4.0), (1.0, 8.0))
 DEAD = 1e-2  # a vector that adds less than this to |B A|^2 is on its way to zero, and is dropped
 
 
@@ -47,7 +53,13 @@ def fit_basis(
         for array in (fights.T, basis / norm, coefficients * norm, weights)
     )
     with one_blas_thread():
-        B, A = _descend(X, w, F(sparseness), B, A)
+        for _ in range(MAX_DESCENTS):
+            B, A = _descend(X, w, F(sparseness), B, A)
+            now = survey(B @ A, X, A, F(sparseness), np.empty_like(X))
+            afresh, found = solve_fights(B.T, sparseness, fights, True, MANY_STARTS)
+            A[:, afresh < now] = found[afresh < now].T
+            if weights @ np.maximum(now - afresh, 0) <= WORTH_A_DESCENT * (weights @ now):
+                break
     return B.astype(float) / np.linalg.norm(B.astype(float)), A.astype(float)
 
 

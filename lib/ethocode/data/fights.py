@@ -86,7 +86,7 @@ class Fights:
     def most_frequent(self, top: int) -> "Fights":
         """Keep the `top` individuals in the most fights (ties by name), and the fights they had."""
         require_at_least(1, top=top)
-        columns = np.lexsort((self.names, -self.counts))[:top]
+        columns = np.lexsort((np.array(self.names), -self.counts))[:top]
         names = tuple(self.names[column] for column in columns)
         kept = replace(self, matrix=self.matrix[:, columns], names=names)
         return kept[kept.sizes > 0]

@@ -8,6 +8,7 @@ import warnings
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -90,7 +91,7 @@ def _convert(original: Path, target: Path) -> None:
             {"year": int, "rank": int}
         ),
     }
-    columns = {
+    columns: dict[str, Any] = {
         f"{table}.{name}": np.array(values.fillna(""), str) if values.dtype.kind == "O" else values
         for table, frame in tables.items()
         for name, values in frame.items()

@@ -99,8 +99,10 @@ class Sequences:
         """The recordings picked by a number, a slice, a mask or a list of numbers."""
         picked = np.atleast_1d(np.arange(len(self))[recordings])
         truth = self.truth and replace(self.truth, moods=tuple(self.truth.moods[i] for i in picked))
-        arrays, animals = (tuple(each[i] for i in picked) for each in (self.arrays, self.animals))
-        return replace(self, arrays=arrays, animals=animals, truth=truth)
+        arrays = tuple(self.arrays[i] for i in picked)
+        return replace(
+            self, arrays=arrays, animals=tuple(self.animals[i] for i in picked), truth=truth
+        )
 
     def __repr__(self) -> str:
         size = f"{len(self)} recordings, {self.n_states} states, {self.lengths.sum():,} steps"

@@ -73,7 +73,8 @@ def simulate_flies(
         moods.append(_switch(timescales, n_steps, rng))
         appeal = np.exp(strength * AGREEMENT * agreement + rng.normal(0, individuality, n_states))
         cumulative = np.cumsum(nearness * appeal[:, None], axis=2)
-        arrays.append(_walk(cumulative, moods[-1], rng.integers(n_states), rng.random(n_steps)))
+        first = int(rng.integers(n_states))
+        arrays.append(_walk(cumulative, moods[-1], first, rng.random(n_steps)))
 
     visits = np.bincount(np.concatenate(arrays), minlength=n_states)
     return Sequences(

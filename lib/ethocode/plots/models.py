@@ -1,6 +1,7 @@
 """What a fitted model has learned."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -17,7 +18,7 @@ ACTIVE = 0.3  # a vector is drawn if it adds this much to anyone
 def plot_couplings(model: SpinGlassModel, ax: Axes | None = None) -> Axes:
     """-J_ij for each pair, so that attraction is positive."""
     ax = axes(ax, 6.0)
-    attraction = np.ma.array(-model.couplings_, mask=np.eye(model.n_features_in_))
+    attraction = np.ma.array(-model.couplings_, mask=np.eye(model.n_features_in_, dtype=bool))
     image = ax.imshow(attraction, cmap="RdBu", norm=CenteredNorm())
     ax.figure.colorbar(image, ax=ax, shrink=0.6, label="attraction, $-J_{ij}$")
     name_ticks(ax.xaxis, model.names_ or (), rotation=90)
@@ -78,7 +79,7 @@ def plot_reconstruction(model: SparseCodeModel, fight: Array, ax: Axes | None = 
 
 
 def plot_agreement(
-    observed: Array, predicted: Array, ax: Axes | None = None, *, what: str, **style: object
+    observed: Array, predicted: Array, ax: Axes | None = None, *, what: str, **style: Any
 ) -> Axes:
     """A model's values against the data's. Points on the diagonal agree."""
     ax = axes(ax)

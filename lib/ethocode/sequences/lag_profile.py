@@ -89,8 +89,8 @@ def lag_profile(
             "Eigenvalues leave out states that can't both reach and be reached from the rest "
             f"(up to {1 - coverage.min():.2%} of pairs)."
         )
-    spread = (errors[:, 1:], errors[:, 0]) if n_resamples > 1 else (None, None)
-    return LagProfile(asked[usable], values[:, 1:], values[:, 0], *spread, tuple(notes))
+    moduli_sd, bits_sd = (errors[:, 1:], errors[:, 0]) if n_resamples > 1 else (None, None)
+    return LagProfile(asked[usable], values[:, 1:], values[:, 0], moduli_sd, bits_sd, tuple(notes))
 
 
 def _at_lag(
