@@ -8,12 +8,17 @@ parts:
       - file: book/three_models
       - file: book/prediction
       - file: book/recovery
+      - file: book/generating
+      - file: book/memory
+      - file: book/consensus
+      - file: book/order
   - caption: "Part II: What follows what"
     numbered: 1
     chapters:
       - file: book/markov
-  - caption: Notebooks
+  - caption: Results
     chapters:
+      - file: book/claims
       - file: book/notebooks
         sections:
           - glob: notebooks/*

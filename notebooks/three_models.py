@@ -92,7 +92,7 @@ page.figure(
     "reconstruction",
     plots.plot_reconstruction(sparse, unseen.matrix[chosen]),
     caption="After the paper's Fig. 1. A held-out fight, the basis vectors that add most to "
-    "it (each times its coefficient), and the result of all the vectors together. Rows are the "
+    "it (each times its coefficient), and the result of summing each row and taking tanh. Rows are the "
     "participants, then the five absent individuals with the largest rebuilt values. Values "
     "under 0.1 are not printed.",
     alt="A fight as a column of ones, five weighted basis vectors, and the column they rebuild.",

@@ -63,3 +63,16 @@ def test_the_fly_map_agrees_with_the_sequences(flies):
     inside = flies.map.regions >= 0
     mass = np.bincount(flies.map.regions[inside], flies.map.density[inside])
     assert np.corrcoef(mass, flies.occupancy)[0, 1] > 0.85
+
+
+def test_hyena_temperature_and_fight_sizes(hyenas):
+    [(in_sample, held_out)] = ec.random_splits(hyenas, 1)
+    models = {
+        "sparse code": ec.SparseCodeModel(random_state=0),
+        "spin glass": ec.SpinGlassModel(),
+        "frequency": ec.FrequencyModel(),
+    }
+    chains = ec.generate({name: m.fit(hyenas[in_sample]) for name, m in models.items()}, 5000)
+    assert chains["sparse code"].temperature == pytest.approx(0.30, abs=0.015)
+    bits = [ec.size_divergence(hyenas[held_out], run.fights).value for run in chains.values()]
+    assert bits == pytest.approx([0.10, 0.25, 0.23], abs=0.05)

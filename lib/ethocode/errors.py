@@ -15,6 +15,14 @@ class TooLittleDataError(InputError):
     """The data is valid, but can't support the analysis that was asked for."""
 
 
+class RunawayError(TooLittleDataError):
+    """A fitted model generates little else than huge fights."""
+
+
+class SamplingWarning(UserWarning):
+    """Some Metropolis chains ran away, or the chains didn't come to agree."""
+
+
 def require_choice(what: str, value: object, choices: Collection[object]) -> None:
     """Raise an error that lists the valid choices, unless `value` is one of them."""
     if value not in list(choices):

@@ -39,3 +39,12 @@ def mutual_information(joint: ArrayLike) -> float:
 def kl_divergence(p: ArrayLike, q: ArrayLike) -> float:
     """D_KL(p || q) = sum p log2(p / q). Infinite if q rules out something that p allows."""
     return float(rel_entr(normalised(p), normalised(q)).sum() / np.log(2))
+
+
+def js_divergence(p: ArrayLike, q: ArrayLike) -> float:
+    """What one draw says about which of p and q it came from: 0 if equal, 1 if disjoint.
+
+    >>> js_divergence([1, 0], [0, 3])
+    1.0
+    """
+    return mutual_information([normalised(p).ravel(), normalised(q).ravel()])

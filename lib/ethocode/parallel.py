@@ -35,7 +35,7 @@ def run_tasks(
 
 def progress(steps: Iterable[Result], description: str, total: int) -> Iterable[Result]:
     """Show a progress bar over `steps`, once they have taken more than a moment."""
-    return tqdm(steps, description, total, leave=False, delay=3, mininterval=2)
+    return tqdm(steps, description, total, leave=False, position=0, delay=3, mininterval=2)
 
 
 def draw_seeds(random_state: Seed, count: int) -> list[int]:

@@ -1,8 +1,9 @@
 """The frequency model: everyone joins independently. L(x) = sum_i h_i x_i."""
 
 import numpy as np
+from scipy.special import expit
 
-from ethocode.arrays import Array
+from ethocode.arrays import Array, Seed
 from ethocode.conflict.model import FightModel
 
 PSEUDOCOUNT = 0.5  # Jeffreys' prior keeps h finite for someone never, or always, seen
@@ -22,6 +23,18 @@ class FrequencyModel(FightModel):
     >>> model.guess([[1, 0, 0]])
     array([[0., 1., 0.]])
     """
+
+    def sample(self, n: int, random_state: Seed = None) -> Array:
+        """`n` fights, empty ones included. Independent individuals need no Metropolis chain."""
+        uniforms = np.random.default_rng(random_state).random((n, len(self.fields_)))
+        return (uniforms < expit(-self.fields_)).astype(np.uint8)
+
+    def stored_values(self) -> Array:
+        """h."""
+        return self.fields_
+
+    def _restore(self, values: Array) -> None:
+        self.fields_ = values
 
     def _fit(self, fights: Array) -> None:
         present = fights.sum(axis=0, dtype=float)

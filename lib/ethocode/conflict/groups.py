@@ -30,6 +30,16 @@ def basis_groups(components: Array, n_elements: int = 30) -> list[Group]:
     return [tuple(np.flatnonzero(vector).tolist()) for vector in vectors if vector.any()]
 
 
+def is_connected(group: Group, linked: Array) -> bool:
+    """Whether every member can be reached from every other through `linked` pairs of members."""
+    reached, frontier = {group[0]}, [group[0]]
+    while frontier:
+        member = frontier.pop()
+        frontier += [other for other in group if other not in reached and linked[member, other]]
+        reached.update(frontier)
+    return len(reached) == len(group)
+
+
 def pairs_within(groups: Iterable[Group], n_individuals: int) -> Array:
     """A symmetric mask of the pairs who share a group."""
     together = np.zeros((n_individuals, n_individuals), dtype=bool)

@@ -5,6 +5,8 @@ it, remove each participant of a fight in turn, and guess the absent individual 
 gives the lowest energy.
 """
 
+import copy
+import warnings
 from abc import ABC, abstractmethod
 from typing import Self
 
@@ -12,12 +14,13 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from ethocode.arrays import Array
-from ethocode.conflict.distinct import distinct, distinct_fights, fight_keys, individual_keys
+from ethocode.arrays import Array, Seed
+from ethocode.conflict.distinct import distinct_fights
+from ethocode.conflict.guessing import Energy, energy_with, share_of_guess
+from ethocode.conflict.metropolis import Chains, Walkers, run_chains
 from ethocode.data.fights import Fights, FightsLike, as_matrix
-from ethocode.errors import InputError, TooLittleDataError
+from ethocode.errors import InputError, SamplingWarning, TooLittleDataError
 
-TIE = 1e-6  # energies this close differ only by rounding
 BLOCK_BYTES = 2**26  # candidate fights are built this much at a time
 
 
@@ -31,6 +34,8 @@ class FightModel(BaseEstimator, ABC):
             raise TooLittleDataError("There is no fight to learn from.")
         self._fit(fights)
         self.n_features_in_ = fights.shape[1]
+        sizes = fights.sum(axis=1)
+        self.mean_size_, self.large_size_ = float(sizes.mean()), float(np.quantile(sizes, 0.99))
         self.names_ = X.names if isinstance(X, Fights) else None
         return self
 
@@ -55,16 +60,46 @@ class FightModel(BaseEstimator, ABC):
             part = slice(first, first + block)
             others = fights[fight[part]]
             others[np.arange(len(others)), left_out[part]] = 0
-            others, which = distinct_fights(others)
-            credit[part] = self.guess(others)[which, left_out[part]]
+            credit[part] = self._mark(others, left_out[part])
         return np.bincount(fight, credit, minlength=len(fights))
 
     def guess(self, X: FightsLike) -> Array:
         """Who is missing from each fight: 1 on the best guess, or shared evenly among ties."""
         others = self._checked(X)
-        energies = np.where(others, np.inf, self._joining_energy(others))
-        best = np.isfinite(energies) & (energies <= energies.min(axis=1, keepdims=True) + TIE)
-        return best / np.maximum(best.sum(axis=1, keepdims=True), 1)
+        return share_of_guess(np.where(others, np.inf, self._joining_energy(others)))
+
+    def sample(self, n: int, random_state: Seed = None) -> Array:
+        """`n` fights drawn from the model, shape (n, n_individuals), empty ones included.
+
+        Chains that run away into huge fights are left out with a warning. See `run_chains`.
+        """
+        chains = self.run_chains(n, random_state)
+        if chains.ran_away.any():
+            lost = f"{chains.ran_away.sum()} of {len(chains.ran_away)} chains"
+            warnings.warn(
+                f"{lost} ran away into huge fights, and are left out.", SamplingWarning, 2
+            )
+        if not chains.converged:
+            warnings.warn(f"The chains disagree (R-hat {chains.r_hat:.2f}).", SamplingWarning, 2)
+        return chains.fights
+
+    def run_chains(self, n: int, random_state: Seed = None) -> Chains:
+        """`n` fights drawn by Metropolis, with the chains' diagnostics."""
+        return run_chains(self._walkers(random_state), n, self._ceiling())
+
+    @abstractmethod
+    def stored_values(self) -> Array:
+        """The numbers that an observer would have to remember."""
+
+    def with_stored_values(self, values: Array) -> Self:
+        """A copy that remembers `values` instead."""
+        changed = copy.copy(self)
+        changed._restore(values)
+        return changed
+
+    def naming_bits(self) -> float:
+        """The bits needed to say which individuals the stored values are about."""
+        return 0.0
 
     @abstractmethod
     def _fit(self, fights: Array) -> None: ...
@@ -72,16 +107,32 @@ class FightModel(BaseEstimator, ABC):
     @abstractmethod
     def _energy(self, fights: Array) -> Array: ...
 
+    @abstractmethod
+    def _restore(self, values: Array) -> None: ...
+
+    def _mark(self, others: Array, hidden: Array) -> Array:
+        others, which = distinct_fights(others)
+        return self.guess(others)[which, hidden]
+
     def _joining_energy(self, others: Array) -> Array:
         """[f, i]: the energy of fight f once the absent i joins, up to a constant for each f."""
-        fight, joiner = np.nonzero(others == 0)
-        keys = fight_keys(others)[fight] + individual_keys(others.shape[1])[joiner]
-        where, which = distinct(keys)
-        candidates = others[fight[where]]
-        candidates[np.arange(len(where)), joiner[where]] = 1
-        energies = np.full(others.shape, np.inf)
-        energies[fight, joiner] = self._energy(candidates)[which]
+        energies, absent = np.full(others.shape, np.inf), np.nonzero(others == 0)
+        energies[absent] = energy_with(self._energy, others, *absent)
         return energies
+
+    def _walkers(self, random_state: Seed) -> Walkers:
+        check_is_fitted(self, "n_features_in_")
+        rng = np.random.default_rng(random_state)
+        return Walkers(self._sampling_energy(), self._proposal_weights(), rng)
+
+    def _sampling_energy(self) -> Energy:
+        return self._energy
+
+    def _proposal_weights(self) -> Array:
+        return np.full(self.n_features_in_, self.mean_size_ / self.n_features_in_)
+
+    def _ceiling(self) -> float:
+        return max(self.large_size_, self.n_features_in_ / 2, 2 * self.mean_size_)
 
     def _checked(self, X: FightsLike) -> Array:
         check_is_fitted(self, "n_features_in_")

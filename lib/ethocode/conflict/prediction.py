@@ -20,12 +20,21 @@ Models = Mapping[str, BaseEstimator | Sequence[BaseEstimator]]
 
 SPARSENESS_GRID = tuple(float(f"{value:.3g}") for value in np.logspace(-1.5, 0.5, 9))
 PENALTY_GRID = (0.1, 1.0, 3.0, 10.0, 30.0, 100.0, 1000.0)
+SIZE_LABELS = ("1", "2", "3", "4", "5–6", "7–9", "10+")
 SWEPT = ("sparseness", "penalty", "n_kept")
 
 
 def accuracy(model: Any, in_sample: Array, held_out: Array) -> list[dict[str, Any]]:
     """The default measure: the share of held-out participants guessed right."""
     return [{"accuracy": model.score(held_out)}]
+
+
+def accuracy_by_size(model: Any, in_sample: Array, held_out: Array) -> list[dict[str, Any]]:
+    """A measure: the accuracy within fights of 1, 2, 3, 4, 5 to 6, 7 to 9, and 10 or more."""
+    sizes, correct = held_out.sum(axis=1), model.correct_guesses(held_out)
+    bins = pd.cut(sizes, [0, 1, 2, 3, 4, 6, 9, np.inf], labels=SIZE_LABELS)
+    sums = pd.DataFrame({"correct": correct, "guesses": sizes}).groupby(bins, observed=True).sum()
+    return [{"size": size, "accuracy": row.correct / row.guesses} for size, row in sums.iterrows()]
 
 
 def evaluate(

@@ -3,12 +3,15 @@
 import numpy as np
 
 from ethocode.arrays import Array, Seed
-from ethocode.conflict.distinct import distinct_fights
+from ethocode.conflict.distinct import distinct_fights, remembering
+from ethocode.conflict.guessing import Energy, mark_lazily
+from ethocode.conflict.metropolis import Chains, run_chains
 from ethocode.conflict.model import FightModel
-from ethocode.conflict.sparse_energy import solve_fights
+from ethocode.conflict.sparse_energy import FightSolver
 from ethocode.conflict.sparse_fit import fit_basis, random_orthonormal_basis
+from ethocode.conflict.temperature import Temperature, match_temperature
 from ethocode.data.fights import FightsLike
-from ethocode.errors import InputError
+from ethocode.errors import InputError, require_at_least
 
 
 class SparseCodeModel(FightModel):
@@ -21,6 +24,8 @@ class SparseCodeModel(FightModel):
     ----------
     sparseness : float
         λ: the price of a large coefficient, against the price of a wrong reconstruction.
+    start : array, shape (n_individuals, n_individuals), optional
+        A basis to start from, one vector per row, in place of a random one.
     random_state : int, Generator or None
         Picks the start, and so the local minimum.
 
@@ -33,34 +38,77 @@ class SparseCodeModel(FightModel):
         E, R^2 and E_s on the fights that were fitted.
     """
 
-    def __init__(self, sparseness: float = 0.316, *, random_state: Seed = None) -> None:
+    components_: Array
+
+    def __init__(
+        self, sparseness: float = 0.316, *, start: Array | None = None, random_state: Seed = None
+    ) -> None:
         self.sparseness = sparseness
+        self.start = start
         self.random_state = random_state
 
     def transform(self, X: FightsLike) -> Array:
         """Each fight's coefficients a, shape (n_fights, n_individuals)."""
-        fights = self._checked(X)
-        return solve_fights(self.components_, self.sparseness, fights, keep_coefficients=True)[1]
+        return self._solver().solve(self._checked(X))[1]
 
     def inverse_transform(self, coefficients: Array) -> Array:
         """The fights that `coefficients` describe: tanh(B a)."""
         return np.tanh(coefficients @ self.components_)
+
+    def temperature(self, random_state: Seed = 0) -> Temperature:
+        """The T at which generated fights have the same mean E as the fitted ones."""
+        return match_temperature(self._walkers(random_state), self.mean_energy_)
+
+    def run_chains(
+        self, n: int, random_state: Seed = None, temperature: float | None = None
+    ) -> Chains:
+        """`n` fights drawn by Metropolis, at the matched `temperature` unless one is given."""
+        walkers = self._walkers(random_state)
+        if temperature is None:
+            temperature = match_temperature(walkers, self.mean_energy_).value
+        require_at_least(1e-6, temperature=temperature)
+        return run_chains(walkers, n, self._ceiling(), temperature)
+
+    def stored_values(self) -> Array:
+        """The basis vectors that aren't zero."""
+        return self.components_[self.components_.any(axis=1)]
+
+    def _restore(self, values: Array) -> None:
+        self.components_ = np.zeros_like(self.components_)
+        self.components_[: len(values)] = values / (np.linalg.norm(values) or 1)
 
     def _fit(self, fights: Array) -> None:
         if not 0 < self.sparseness < np.inf:
             raise InputError(f"sparseness must be a positive number, not {self.sparseness}.")
         fights, which = distinct_fights(fights)
         weights = np.bincount(which)
-        start = random_orthonormal_basis(fights.shape[1], np.random.default_rng(self.random_state))
-        B, A = fit_basis(fights, weights, self.sparseness, start, start.T @ fights.T)
+        n, rng = fights.shape[1], np.random.default_rng(self.random_state)
+        if self.start is not None and np.shape(self.start) != (n, n):
+            raise InputError(f"start must be {n} x {n}, not {np.shape(self.start)}.")
+        start = random_orthonormal_basis(n, rng) if self.start is None else np.transpose(self.start)
+        B, A = fit_basis(fights, weights, self.sparseness, start)
 
         self.reconstruction_error_ = float(weights @ np.sum((fights - np.tanh(B @ A).T) ** 2, 1))
         self.sparseness_cost_ = float(np.log1p(A**2).sum(axis=0) @ weights)
         self.objective_ = self.reconstruction_error_ + self.sparseness * self.sparseness_cost_
+        self.mean_energy_ = self.objective_ / weights.sum()
         vectors = B.T[np.argsort(-np.linalg.norm(B, axis=0))]
         largest = np.take_along_axis(vectors, np.abs(vectors).argmax(axis=1)[:, None], axis=1)
-        self.components_ = np.zeros_like(start)
+        self.components_ = np.zeros((n, n))
         self.components_[: len(vectors)] = vectors * np.sign(largest)
 
     def _energy(self, fights: Array) -> Array:
-        return solve_fights(self.components_, self.sparseness, fights)[0]
+        return self._solver().energies(fights)
+
+    def _sampling_energy(self) -> Energy:
+        return remembering(self._solver().energies)
+
+    def _mark(self, others: Array, hidden: Array) -> Array:
+        solver = self._solver()
+        # A likely rival is cheap on its own, or already half rebuilt by the others' description.
+        alone = solver.energies(np.eye(others.shape[1], dtype=np.uint8))
+        promise = 2 * self.inverse_transform(solver.solve(others)[1]) - alone
+        return mark_lazily(solver.energies, others, hidden, promise)
+
+    def _solver(self) -> FightSolver:
+        return FightSolver(self.components_, self.sparseness)

@@ -5,9 +5,12 @@ fight is solved from two fixed starts, all off and a ridge regression, and the l
 """
 
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
 from ethocode.arrays import Array
 from ethocode.compiled import compiled
+from ethocode.conflict.distinct import distinct_fights
 from ethocode.conflict.sparse_steps import (
     F,
     curvature_weights,
@@ -30,23 +33,46 @@ Starts = tuple[tuple[float, float], ...]
 STARTS: Starts = ((1.0, 0.0), (0.4, 1.5))
 
 
-def solve_fights(
-    components: Array, sparseness: float, fights: Array, keep_coefficients: bool = False, starts: Starts = STARTS
-) -> tuple[Array, Array]:
-    """The energy of each fight and, if kept, its coefficients, shape (n_fights, n_components)."""
-    live = components.any(axis=1)
-    coefficients = np.zeros((len(fights) * keep_coefficients, len(components)))
-    if not live.any():
-        return fights.sum(axis=1, dtype=float), coefficients
+class FightSolver:
+    """Eq. 3 for one basis: `components`, with unit norm and one vector per row.
 
-    basis = np.ascontiguousarray(components[live].T, dtype=F)
-    found = np.zeros((len(coefficients), basis.shape[1]), F)
-    energies = np.full(len(fights), np.inf)
-    with one_blas_thread():
-        for start in starts:
-            _descend(basis, F(sparseness), fights, _first_guess(basis, *start), energies, found)
-    coefficients[:, live] = found
-    return energies, coefficients
+    Once small elements are zeroed, a basis falls apart into blocks of individuals who share no
+    vector. Energies add over blocks, and a small block sees the same few patterns again and again.
+    """
+
+    def __init__(self, components: Array, sparseness: float, starts: Starts = STARTS) -> None:
+        self.sparseness, self.n_vectors = F(sparseness), len(components)
+        used = (components != 0).astype(F)
+        self.undescribed = ~components.any(axis=0)
+        self.blocks = []
+        with one_blas_thread():
+            _, block_of = connected_components(csr_array(used.T @ used), directed=False)
+            for block in np.unique(block_of[~self.undescribed]):
+                members = np.flatnonzero(block_of == block)
+                vectors = np.flatnonzero(used[:, members].any(axis=1))
+                basis = np.ascontiguousarray(components[np.ix_(vectors, members)].T, dtype=F)
+                guesses = [_first_guess(basis, *start) for start in starts]
+                self.blocks.append((members, vectors, basis, guesses))
+
+    def energies(self, fights: Array) -> Array:
+        """The energy of each fight."""
+        return self.solve(fights, keep_coefficients=False)[0]
+
+    def solve(self, fights: Array, keep_coefficients: bool = True) -> tuple[Array, Array]:
+        """The energy of each fight, and its coefficients, shape (n_fights, n_vectors)."""
+        energies = fights[:, self.undescribed].sum(axis=1, dtype=float)
+        coefficients = np.zeros((len(fights) * keep_coefficients, self.n_vectors))
+        with one_blas_thread():
+            for members, vectors, basis, guesses in self.blocks:
+                patterns, which = distinct_fights(fights.take(members, axis=1))
+                lowest = np.full(len(patterns), np.inf)
+                found = np.zeros((len(patterns) * keep_coefficients, len(vectors)), F)
+                for guess in guesses:
+                    _descend(basis, self.sparseness, patterns, guess, lowest, found)
+                energies += lowest[which]
+                if keep_coefficients:
+                    coefficients[:, vectors] = found[which]
+        return energies, coefficients
 
 
 def _first_guess(basis: Array, ridge: float, gain: float) -> Array:

@@ -12,7 +12,7 @@ import numpy as np
 
 from ethocode.arrays import Array
 from ethocode.compiled import compiled
-from ethocode.conflict.sparse_energy import STARTS, solve_fights
+from ethocode.conflict.sparse_energy import STARTS, FightSolver
 from ethocode.conflict.sparse_steps import (
     FLUSH,
     F,
@@ -41,22 +41,20 @@ def random_orthonormal_basis(n_individuals: int, rng: np.random.Generator) -> Ar
 
 
 def fit_basis(
-    fights: Array, weights: Array, sparseness: float, basis: Array, coefficients: Array
+    fights: Array, weights: Array, sparseness: float, basis: Array
 ) -> tuple[Array, Array]:
-    """Descend from B = `basis` and A = `coefficients` to a local minimum of Eq. 1.
+    """Descend from B = `basis`, and the A for which B A = X, to a local minimum of Eq. 1.
 
     Fight j counts `weights[j]` times. Returns B, with unit norm and only its live columns, and A.
     """
-    norm = np.linalg.norm(basis)
-    X, B, A, w = (
-        np.array(array, dtype=F, order="C")
-        for array in (fights.T, basis / norm, coefficients * norm, weights)
-    )
+    basis = basis / np.linalg.norm(basis)
     with one_blas_thread():
+        arrays = fights.T, basis, np.linalg.pinv(basis) @ fights.T, weights
+        X, B, A, w = (np.array(array, dtype=F, order="C") for array in arrays)
         for _ in range(MAX_DESCENTS):
             B, A = _descend(X, w, F(sparseness), B, A)
             now = survey(B @ A, X, A, F(sparseness), np.empty_like(X))
-            afresh, found = solve_fights(B.T, sparseness, fights, True, MANY_STARTS)
+            afresh, found = FightSolver(B.T, sparseness, MANY_STARTS).solve(fights)
             A[:, afresh < now] = found[afresh < now].T
             if weights @ np.maximum(now - afresh, 0) <= WORTH_A_DESCENT * (weights @ now):
                 break

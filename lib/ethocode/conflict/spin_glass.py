@@ -1,5 +1,7 @@
 """The spin glass: every pair attracts or repels. L(x) = sum_ij x_i J_ij x_j."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
@@ -36,6 +38,8 @@ class SpinGlassModel(FightModel):
         Who is modelled.
     """
 
+    couplings_: Array
+
     def __init__(
         self,
         *,
@@ -46,6 +50,25 @@ class SpinGlassModel(FightModel):
         self.penalty = penalty
         self.n_kept = n_kept
         self.keep_by = keep_by
+
+    def stored_values(self) -> Array:
+        """J_ij for j ≥ i, among the individuals kept."""
+        return self.couplings_[self._stored_places()]
+
+    def naming_bits(self) -> float:
+        """log2 of the number of ways to choose the individuals kept."""
+        return math.log2(math.comb(len(self.kept_), self.kept_.sum()))
+
+    def _restore(self, values: Array) -> None:
+        upper = np.zeros_like(self.couplings_)
+        upper[self._stored_places()] = values
+        self.couplings_ = upper + np.triu(upper, 1).T
+
+    def _stored_places(self) -> Array:
+        return np.triu(np.outer(self.kept_, self.kept_))
+
+    def _proposal_weights(self) -> Array:
+        return super()._proposal_weights() * self.kept_
 
     def _fit(self, fights: Array) -> None:
         require_at_least(0, penalty=self.penalty)

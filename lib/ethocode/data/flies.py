@@ -1,10 +1,12 @@
-"""An hour in the life of 59 fruit flies, from Berman, Bialek & Shaevitz (2016)."""
+"""Real fruit flies, from Berman, Bialek & Shaevitz (2016) and Cande et al. (2018)."""
 
+import numpy as np
 from scipy.io import loadmat
 
 from ethocode.data.downloads import REMOTE_FILES, fetch
 from ethocode.data.sequences import BehaviourMap, Sequences
 from ethocode.data.source import Source
+from ethocode.data.trajectories import Trajectories
 
 
 def load_flies() -> Sequences:
@@ -18,3 +20,16 @@ def load_flies() -> Sequences:
         map=BehaviourMap(regions, file["density"], file["xx"].ravel()),
         source=Source("fruit flies", REMOTE_FILES["flies"].credit),
     ).collapsed()
+
+
+def load_optogenetic() -> Trajectories:
+    """Twelve flies on the behaviour map. In six, a light activates a few descending neurons."""
+    with np.load(fetch("optogenetic")) as file:
+        ends = np.cumsum(file["fly_lengths"])[:-1]
+        return Trajectories(
+            tuple(np.split(file["z"].astype(float), ends)),
+            float(file["fps"]),
+            tuple(np.split(file["led"] > 0, ends)),
+            tuple("control" if control else "experimental" for control in file["is_control"]),
+            Source("optogenetic fruit flies", REMOTE_FILES["optogenetic"].credit),
+        )

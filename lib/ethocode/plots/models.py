@@ -1,7 +1,6 @@
 """What a fitted model has learned."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,7 +9,7 @@ from matplotlib.colors import CenteredNorm
 from ethocode.arrays import Array
 from ethocode.conflict.sparse_code import SparseCodeModel
 from ethocode.conflict.spin_glass import SpinGlassModel
-from ethocode.plots.style import BLACK, GREY, VERMILION, axes, name_ticks, plain
+from ethocode.plots.style import BLACK, axes, name_ticks
 
 ACTIVE = 0.3  # a vector is drawn if it adds this much to anyone
 
@@ -56,34 +55,24 @@ def plot_reconstruction(model: SparseCodeModel, fight: Array, ax: Axes | None = 
     [coefficients] = model.transform([fight])
     rebuilt, parts = model.inverse_transform(coefficients), model.components_.T * coefficients
     weight = np.abs(parts).max(axis=0)
-    used = np.argsort(-weight)[: np.clip(np.sum(weight >= ACTIVE), 1, 7)]
+    used = np.argsort(-weight)[: np.clip(np.sum(weight >= ACTIVE), 1, 5)]
     home = parts[:, used].argmax(axis=1)
     rows = np.lexsort((-rebuilt, home * fight, 1 - fight))[: int(fight.sum()) + 5]
 
     gap = np.full(len(fight), np.nan)
-    table = np.column_stack([fight, gap, parts[:, used], gap, rebuilt])[rows]
+    rest = np.delete(parts, used, axis=1).sum(axis=1)
+    table = np.column_stack([fight, gap, parts[:, used], rest, gap, rebuilt])[rows]
     ax.imshow(table, cmap="RdBu", vmin=-1.5, vmax=1.5, aspect="auto")
     for (row, column), value in np.ndenumerate(table):
         if abs(value) >= 0.1:
             colour = "white" if abs(value) > 0.8 else BLACK
             ax.text(column, row, f"{value:.2g}", ha="center", va="center", color=colour, size=9)
-    for column, sign in ((1, "≈ tanh("), (len(used) + 2, ") =")):
+    for column, sign in ((1, "≈ tanh("), (len(used) + 3, ") =")):
         ax.text(column, (len(rows) - 1) / 2, sign, ha="center", va="center", size=12)
-    headings = [f"{coefficients[k]:.1f} ×\nvector {k + 1}" for k in used]
-    positions = [0, *range(2, len(used) + 2), len(used) + 3]
+    headings = [f"{coefficients[k]:.1f} ×\nvector {k + 1}" for k in used] + ["all the\nothers"]
+    positions = [0, *range(2, len(used) + 3), len(used) + 4]
     ax.set_xticks(positions, ["the fight\n$x$", *headings, "rebuilt\n$\\tanh(Ba)$"], size=9)
     ax.tick_params(top=False, labeltop=True, bottom=False, labelbottom=False)
     name_ticks(ax.yaxis, np.array(model.names_ or range(len(fight)))[rows])
     ax.set(ylabel="individual", frame_on=False)
-    return ax
-
-
-def plot_agreement(
-    observed: Array, predicted: Array, ax: Axes | None = None, *, what: str, **style: Any
-) -> Axes:
-    """A model's values against the data's. Points on the diagonal agree."""
-    ax = axes(ax)
-    ax.axline((0, 0), slope=1, color=GREY, linewidth=0.8, zorder=0)
-    ax.scatter(observed, predicted, **{"s": 9, "alpha": 0.6, "color": VERMILION, **style})
-    ax.set(xlabel=f"{plain(what)}, data", ylabel=f"{plain(what)}, model")
     return ax

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ethocode.conflict.prediction import summarise
+from ethocode.conflict.prediction import SIZE_LABELS, summarise
 from ethocode.plots.style import (
     BLACK,
     BLUE,
@@ -79,4 +79,17 @@ def plot_scores(results: pd.DataFrame, ax: Axes | None = None) -> Axes:
     name_ticks(ax.yaxis, models)
     ax.set_ylim(len(models) - 0.5, -0.5)
     percent_axis(ax.xaxis, ACCURACY_LABEL)
+    return ax
+
+
+def plot_accuracy_by_size(results: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Accuracy against the size of the fight, from `evaluate` with `accuracy_by_size`."""
+    ax = axes(ax)
+    for model, rows in results.groupby("model", sort=False):
+        curve = summarise(rows, "size")
+        curve = curve.loc[[size for size in SIZE_LABELS if size in curve.index]]
+        band(ax, curve.index, curve["mean"], curve["sd"], marker="o", **line_style(str(model)))
+    percent_axis(ax.yaxis, ACCURACY_LABEL)
+    ax.set(xlabel="fight size, the hidden individual included", ylim=(0, None))
+    ax.legend()
     return ax

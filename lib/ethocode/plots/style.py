@@ -18,6 +18,7 @@ PAGE_WIDTH = 7.4  # inches
 
 LINES: dict[str, dict[str, Any]] = {
     "data": {"color": BLACK},
+    "in-sample fights": {"color": SKY},
     "frequency": {"color": GREY},
     "sparse code": {"color": BLUE},
     "spin glass": {"color": VERMILION},

@@ -10,7 +10,7 @@ from ethocode.publish.edition import Edition, prepare_edition
 from ethocode.publish.sources import book_root
 
 MARKER = ".ethocode-build"
-OUTPUTS = ("html", "results", ".doctrees")
+OUTPUTS = ("html", "results", "claims.csv", ".doctrees")
 
 # How the edition reaches the Sphinx extension, which Jupyter Book loads by name.
 prepared: ContextVar[Edition | None] = ContextVar("prepared", default=None)

@@ -14,8 +14,10 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from ethocode.publish.book import claim_build_folder, prepared
+from ethocode.publish.claims import claims_markdown, claims_table
 from ethocode.publish.edition import Edition, prepare_edition
 from ethocode.publish.substitutions import substitutions
+from ethocode.publish.text import spreadsheet_csv, write_csv
 
 BANNER = """:::{admonition} Simulated edition
 :class: warning
@@ -28,9 +30,13 @@ def setup(app: Sphinx) -> dict[str, Any]:
     """Called by Sphinx."""
     root, out = Path(app.srcdir), Path(app.outdir).parent
     edition = prepared.get() or prepare_edition(root, claim_build_folder(out, check=False))
+    claims = claims_table(edition.results, root)
+    write_csv(out / "claims.csv", spreadsheet_csv(claims))
 
     def configure(_: Sphinx, config: Config) -> None:
-        config.myst_substitutions = substitutions(edition, root)
+        config.myst_substitutions = substitutions(edition, root) | {
+            "claims": claims_markdown(claims)
+        }
 
     def rewrite(_: Sphinx, page: str, source: list[str]) -> None:
         source[0] = _with_results(edition, page, source[0])
@@ -58,7 +64,9 @@ def _with_results(edition: Edition, page: str, source: str) -> str:
             notebook.cells.insert(1, nbformat.v4.new_markdown_cell(BANNER))
         return nbformat.writes(notebook)
     quoted = set(re.findall(r"\{\{\s*(\w+)", source))
-    if folder == "book" and quoted & edition.stand_ins:
+    if folder == "book" and (
+        quoted & edition.stand_ins or ("claims" in quoted and edition.stand_ins)
+    ):
         return re.sub(r"(?m)^# .*$", lambda title: f"{title[0]}\n\n{BANNER}", source, count=1)
     return source
 

@@ -22,6 +22,7 @@ class DataKind:
 
 FIGHTS = DataKind("hyenas", datasets.load_hyenas, datasets.simulate_society)
 SEQUENCES = DataKind("flies", datasets.load_flies, datasets.simulate_flies)
+TRAJECTORIES = DataKind("optogenetic", datasets.load_optogenetic, datasets.simulate_trajectories)
 
 
 def open_data(kind: DataKind, dataset: str, options: Mapping[str, Any], seed: int) -> Any:

@@ -18,9 +18,10 @@ from IPython.display import display
 from ethocode.data.fights import Fights
 from ethocode.data.sequences import Sequences
 from ethocode.data.source import Source
+from ethocode.data.trajectories import Trajectories
 from ethocode.plots.style import GREY, plain, use_style
 from ethocode.publish.effort import effort_for
-from ethocode.publish.named_data import FIGHTS, SEQUENCES, DataKind, open_data
+from ethocode.publish.named_data import FIGHTS, SEQUENCES, TRAJECTORIES, DataKind, open_data
 from ethocode.publish.parameters import checked_values, declared_parameters
 from ethocode.publish.text import spreadsheet_csv
 
@@ -47,6 +48,10 @@ class Page:
     def load_sequences(self) -> Sequences:
         """The sequences that the notebook's `dataset` and `options` name."""
         return self._load(SEQUENCES)
+
+    def load_trajectories(self) -> Trajectories:
+        """The paths over a map that the notebook's `dataset` and `options` name."""
+        return self._load(TRAJECTORIES)
 
     def figure(
         self, name: str, drawn: Any, *, caption: str, alt: str, source: Source | None = None
@@ -88,6 +93,10 @@ class Page:
         text = f"{statement}\n  published: {published}\n  this run: {found}\n  verdict: {verdict}"
         fields = {"claim": statement, "published": published, "found": found, "rule": rule}
         self._tag("claim", {"text/plain": text}, name=name, verdict=verdict, **fields)
+
+    def skip(self, reason: str) -> None:
+        """Say why a part of the analysis can't be done on this data."""
+        self._tag("skip", {"text/plain": f"Skipped: {reason}"}, name=reason)
 
     def _load(self, kind: DataKind) -> Any:
         data = open_data(kind, *self._request)

@@ -8,6 +8,8 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
+from ethocode.publish.text import write_csv
+
 
 @dataclass
 class Results:
@@ -19,9 +21,15 @@ class Results:
     figures: dict[str, dict[str, Any]] = field(default_factory=dict)
     tables: dict[str, dict[str, Any]] = field(default_factory=dict)
     claims: dict[str, dict[str, Any]] = field(default_factory=dict)
+    skipped: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        named = {"figure": self.figures, "table": self.tables, "claim": self.claims}
+        named = {
+            "figure": self.figures,
+            "table": self.tables,
+            "claim": self.claims,
+            "skip": self.skipped,
+        }
         for output in (out for cell in self.notebook.cells for out in cell.get("outputs", ())):
             for kind, fields in output.get("metadata", {}).get("ethocode", {}).items():
                 if kind == "values":
@@ -41,5 +49,4 @@ class Results:
         for name, figure in self.figures.items():
             (folder / f"{name}.png").write_bytes(base64.b64decode(figure["png"]))
         for name, table in self.tables.items():
-            # The byte-order mark is what tells Excel that this is UTF-8.
-            (folder / f"{name}.csv").write_text(table["csv"], encoding="utf-8-sig")
+            write_csv(folder / f"{name}.csv", table["csv"])

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 import nbformat
+import yaml
 from nbformat import NotebookNode
 
 from ethocode.errors import InputError, require_choice
@@ -71,3 +72,9 @@ def find_notebook(name: str) -> Notebook:
     known = {notebook.name: notebook for notebook in all_notebooks()}
     require_choice("notebook", name, known)
     return known[name]
+
+
+def chapters_by_part(root: Path) -> dict[str, list[str]]:
+    """The names of the pages in each part of the table of contents, in reading order."""
+    parts = yaml.safe_load((root / "_toc.yml").read_text(encoding="utf-8"))["parts"]
+    return {p["caption"]: [Path(chapter["file"]).name for chapter in p["chapters"]] for p in parts}

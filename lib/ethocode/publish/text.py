@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 
 def markdown_text(text: object) -> str:
@@ -27,6 +31,11 @@ def spreadsheet_csv(table: pd.DataFrame) -> str:
     return table.map(defuse).rename(columns=defuse).to_csv(index=False, lineterminator="\n")
 
 
+def write_csv(path: Path, text: str) -> None:
+    """Save CSV text with the byte-order mark that tells Excel it is UTF-8."""
+    path.write_text(text, encoding="utf-8-sig")
+
+
 def plus_minus(mean: float, sd: float, style: str = ".1%") -> str:
     """A mean and its spread.
 
@@ -34,3 +43,18 @@ def plus_minus(mean: float, sd: float, style: str = ".1%") -> str:
     '16.3 ± 1.1%'
     """
     return f"{format(mean, style).rstrip('%')} ± {sd:{style}}"
+
+
+def mean_and_sd(values: ArrayLike, style: str = ".1%") -> str:
+    """`plus_minus` of some values, or "none" if there aren't any."""
+    array = np.asarray(values, dtype=float)
+    return plus_minus(array.mean(), array.std(ddof=array.size > 1), style) if array.size else "none"
+
+
+def interval(value: Any, low: Any, high: Any, style: str = ".2f") -> str:
+    """An estimate and its interval.
+
+    >>> interval(0.1, 0.08, 0.16)
+    '0.10 (0.08 to 0.16)'
+    """
+    return f"{value:{style}} ({low:{style}} to {high:{style}})"

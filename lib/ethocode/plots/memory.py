@@ -1,0 +1,77 @@
+"""The paper's Fig. 4: accuracy against the bits that a model takes to remember."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ethocode.conflict.memory import saturation
+from ethocode.conflict.memory_sweep import MemorySweep
+from ethocode.plots.prediction import ACCURACY_LABEL
+from ethocode.plots.style import BLACK, LINES, axes, band, line_style, log_axis, percent_axis
+
+DASHES = {"quantised": ":", "refitted": "--", "zeroed": "-"}
+BITS_LABEL = "memory (bits)"
+
+
+def plot_degradations(sweep: MemorySweep, model: str, ax: Axes | None = None) -> Axes:
+    """Fig. 4A for one model: each way of remembering less, with ± 1 s.d. on both axes."""
+    ax, colour = axes(ax), LINES[model]["color"]
+    for way, dashes in DASHES.items():
+        curve = sweep.curve(model, way)
+        if len(curve) > 1:
+            bits, accuracy = curve["bits"], curve["accuracy"]
+            band(
+                ax, bits, accuracy, curve["accuracy_sd"], color=colour, linestyle=dashes, label=way
+            )
+            low, high = bits - curve["bits_sd"], bits + curve["bits_sd"]
+            ax.errorbar(
+                bits,
+                accuracy,
+                xerr=[bits - low.clip(lower=1), high - bits],
+                fmt=".",
+                color=colour,
+                lw=0.8,
+            )
+    log_axis(ax, BITS_LABEL)
+    percent_axis(ax.yaxis, ACCURACY_LABEL)
+    ax.set_title(model)
+    ax.tick_params(axis="x", labelsize=8.5)
+    return ax
+
+
+def plot_fronts(sweep: MemorySweep, ax: Axes | None = None, *, raw_bits: int | None = None) -> Axes:
+    """Fig. 4B: each model's best accuracy within a budget. A ring marks where it saturates."""
+    ax = axes(ax, 4.2)
+    end = 1.5 * max(sweep.trials["bits"].max(), raw_bits or 0)
+    for model, front in sweep.fronts().items():
+        bits = np.append(np.repeat(front["bits"], 2)[1:], end)
+        mean, sd = (np.repeat(front[name].to_numpy(), 2) for name in ("accuracy", "accuracy_sd"))
+        band(ax, bits, mean, sd, **line_style(model))
+        knee = saturation(front)
+        ax.plot(knee["bits"], knee["accuracy"], "o", ms=9, mfc="none", color=LINES[model]["color"])
+    if raw_bits:
+        ax.axvline(raw_bits, color=BLACK, linestyle=":", linewidth=1, label="the fights themselves")
+    log_axis(ax, BITS_LABEL)
+    percent_axis(ax.yaxis, ACCURACY_LABEL)
+    ax.set_ylim(bottom=0)
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, columnspacing=1)
+    return ax
+
+
+def plot_elements_kept(
+    sweep: MemorySweep, ax: Axes | None = None, *, models: Sequence[str] = ("sparse code",)
+) -> Axes:
+    """Accuracy against the number of largest elements kept. The dotted level keeps them all."""
+    ax = axes(ax)
+    for model in models:
+        curve = sweep.curve(model, "zeroed")
+        some, whole = curve.iloc[:-1], curve.iloc[-1]
+        style = line_style(model)
+        band(ax, some["n_elements"], some["accuracy"], some["accuracy_sd"], marker="o", **style)
+        ax.axhline(whole["accuracy"], color=style["color"], linestyle=":")
+    log_axis(ax, "elements kept")
+    percent_axis(ax.yaxis, ACCURACY_LABEL)
+    ax.set_ylim(bottom=0)
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
+    return ax
