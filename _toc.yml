@@ -15,7 +15,13 @@ parts:
   - caption: "Part II: What follows what"
     numbered: 1
     chapters:
+      - file: book/behaviour_map
+      - file: book/repertoire
       - file: book/markov
+      - file: book/timescales
+      - file: book/bottleneck
+      - file: book/hierarchy
+      - file: book/networks
   - caption: Results
     chapters:
       - file: book/claims

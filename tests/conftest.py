@@ -26,6 +26,11 @@ def flies():
 
 
 @pytest.fixture(scope="session")
+def optogenetic():
+    return real(ec.datasets.load_optogenetic)
+
+
+@pytest.fixture(scope="session")
 def society():
     return ec.datasets.simulate_society()
 

@@ -76,3 +76,40 @@ def test_hyena_temperature_and_fight_sizes(hyenas):
     assert chains["sparse code"].temperature == pytest.approx(0.30, abs=0.015)
     bits = [ec.size_divergence(hyenas[held_out], run.fights).value for run in chains.values()]
     assert bits == pytest.approx([0.10, 0.25, 0.23], abs=0.05)
+
+
+def test_fly_partitions_and_treeness(flies):
+    [joint] = ec.transition_counts(flies, 100)
+    levels = ec.best_partitions(joint, range(1, 26))
+    best_known = {2: 0.17289, 3: 0.28711, 4: 0.35546, 5: 0.39266, 6: 0.40329, 7: 0.41098}
+    best_known |= {8: 0.41620, 12: 0.43157, 16: 0.43764, 25: 0.44570}
+    for k, bits in best_known.items():
+        assert ec.partition_information(joint, levels[k - 1]) >= bits - 1e-5
+    assert ec.treeness(levels[:6], flies.occupancy) == pytest.approx(0.94, abs=0.005)
+    trials = ec.treeness_trials(flies, [100], n_surrogates=8).query("levels == 6")
+    score = trials.groupby("source")["treeness"].mean()
+    assert score["permuted"] == pytest.approx(0.30, abs=0.02)
+    assert score["ring"] == pytest.approx(0.5, abs=0.1)
+    chain = ec.transition_matrix(
+        flies
+    )  # with no sampling noise, which lowers its surrogates' score
+    exact = ec.best_partitions(chain.stationary[:, None] * chain.power(100), range(1, 7))
+    assert ec.treeness(exact, flies.occupancy) == pytest.approx(0.8, abs=0.1)
+
+
+def test_fly_cross_entropies(flies):
+    seen, unseen = flies.split_animals()
+    assert (len(seen), len(unseen)) == (47, 12)
+    models = ec.MarkovModel(1), ec.MarkovModel(2), ec.RecurrentModel("LSTM", n_units=64, n_epochs=5)
+    bits = [ec.cross_entropy(model.fit(seen).surprise(unseen)) for model in models]
+    assert bits == pytest.approx([4.10, 3.98, 3.72], abs=0.03)
+
+
+def test_optogenetic_flies(optogenetic):
+    flies, axis = optogenetic, ec.pixel_axis(110)
+    for path, light, group in zip(flies.positions, flies.light, flies.groups, strict=True):
+        bits = ec.js_divergence(ec.density(path[light], axis), ec.density(path[~light], axis))
+        low, high = (0.02, 0.04) if group == "control" else (0.35, 0.84)
+        assert low <= round(bits, 2) <= high
+    # The reference, 31%, is where EM stands at scikit-learn's default tolerance; ours converges.
+    assert ec.find_pauses(flies.positions, flies.fps).shares.mean() == pytest.approx(0.31, abs=0.05)

@@ -17,6 +17,13 @@ def normalised(weights: ArrayLike) -> Array:
     return array / total
 
 
+def joint_distribution(joint: ArrayLike) -> Array:
+    """A table of counts or weights, scaled to sum to one."""
+    if np.ndim(joint) != 2:
+        raise InputError(f"A joint distribution has two dimensions, not shape {np.shape(joint)}.")
+    return normalised(joint)
+
+
 def entropy(weights: ArrayLike) -> float:
     """H = -sum p log2 p, over every element.
 

@@ -1,6 +1,6 @@
 """Independent tasks run side by side, with progress, and give the same result on any workers."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any, TypeVar
@@ -31,6 +31,16 @@ def run_tasks(
     with one_blas_thread():
         results = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator")(calls)
         return list(progress(results, description, len(calls)))
+
+
+def fit_all(models: Mapping[str, Any], data: Any, n_jobs: int = -1) -> dict[str, Any]:
+    """Each model fitted to the same data, side by side."""
+    fitted = run_tasks(_fit, [(model, data) for model in models.values()], "Fitting", n_jobs)
+    return dict(zip(models, fitted, strict=True))
+
+
+def _fit(model: Any, data: Any) -> Any:
+    return model.fit(data)
 
 
 def progress(steps: Iterable[Result], description: str, total: int) -> Iterable[Result]:

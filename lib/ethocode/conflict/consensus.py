@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ethocode.arrays import Array, Seed
+from ethocode.arrays import Array, Seed, largest_elements
 from ethocode.conflict.covariance import covariance
-from ethocode.conflict.groups import Group, basis_groups, is_connected, largest_elements
+from ethocode.conflict.groups import Group, basis_groups, is_connected
 from ethocode.conflict.prediction import evaluate
 from ethocode.conflict.sparse_code import SparseCodeModel
 from ethocode.conflict.splits import Split

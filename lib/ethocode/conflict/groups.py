@@ -5,19 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
-from ethocode.arrays import Array
-from ethocode.errors import require_at_least
+from ethocode.arrays import Array, largest_elements
 
 Group = tuple[int, ...]
-
-
-def largest_elements(values: Array, n_elements: int) -> Array:
-    """A copy of `values` with all but the `n_elements` of largest magnitude set to zero."""
-    require_at_least(1, n_elements=n_elements)
-    keep = np.argsort(-np.abs(values), axis=None, kind="stable")[:n_elements]
-    kept = np.zeros(values.shape)
-    kept.flat[keep] = values.flat[keep]
-    return kept
 
 
 def basis_groups(components: Array, n_elements: int = 30) -> list[Group]:

@@ -12,8 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ethocode.arrays import Array
-from ethocode.conflict.groups import largest_elements
+from ethocode.arrays import Array, largest_elements
 from ethocode.conflict.model import FightModel
 from ethocode.errors import require_at_least
 from ethocode.information import entropy

@@ -37,7 +37,7 @@ class Chains:
     converged : bool
         False if the burn-in reached its limit first.
     ran_away : bool array, shape (n_chains,)
-        Chains that settled among fights of over half the group, larger than almost any real one.
+        Chains that settled among fights nearer to everyone than to the 99th percentile of real ones.
         The last few chains are scouts, which start there. They count only if they stay, at a
         lower energy than the rest.
     energies : array, shape (n,)

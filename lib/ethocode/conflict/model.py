@@ -132,7 +132,7 @@ class FightModel(BaseEstimator, ABC):
         return np.full(self.n_features_in_, self.mean_size_ / self.n_features_in_)
 
     def _ceiling(self) -> float:
-        return max(self.large_size_, self.n_features_in_ / 2, 2 * self.mean_size_)
+        return (self.large_size_ + self.n_features_in_) / 2
 
     def _checked(self, X: FightsLike) -> Array:
         check_is_fitted(self, "n_features_in_")

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.io import loadmat
+from scipy.ndimage import grey_closing
 
 from ethocode.data.downloads import REMOTE_FILES, fetch
 from ethocode.data.sequences import BehaviourMap, Sequences
@@ -13,6 +14,8 @@ def load_flies() -> Sequences:
     """Sequences of 117 stereotyped behaviours, with runs merged, and the behaviour map."""
     file = loadmat(fetch("flies"))
     regions = file["regionMap"].astype(int) - 1
+    # A line of blank pixels parts neighbouring regions. Each goes to one of its neighbours.
+    regions = np.where(regions < 0, grey_closing(regions, 3), regions)
     # The file's peakPoints aren't in the order of its states, so the map finds its own peaks.
     return Sequences(
         tuple(states.ravel().astype(int) - 1 for states in file["transition_states"].ravel()),

@@ -129,9 +129,30 @@ class Sequences:
         animals = np.array(self.animals)
         return [self[animals == animal] for animal in dict.fromkeys(self.animals)]
 
+    def split_animals(self, held_out: float = 0.2) -> tuple["Sequences", "Sequences"]:
+        """The first animals, and the last `held_out` share of them."""
+        names = list(dict.fromkeys(self.animals))
+        if len(names) < 2:
+            raise TooLittleDataError("Holding out animals needs at least two of them.")
+        last = np.isin(self.animals, names[-max(round(held_out * len(names)), 1) :])
+        return self[~last], self[last]
+
     def with_arrays(self, arrays: Iterable[Array]) -> "Sequences":
         """Other recordings of the same animals and states, such as a surrogate."""
         return replace(self, arrays=tuple(arrays), truth=None)
+
+    def resampled(self, rng: np.random.Generator) -> "Sequences":
+        """A bootstrap sample: as many animals, drawn with replacement."""
+        animal_of = np.unique(self.animals, return_inverse=True)[1]
+        draws = np.bincount(
+            rng.integers(animal_of.max() + 1, size=animal_of.max() + 1),
+            minlength=animal_of.max() + 1,
+        )
+        return self[np.repeat(np.arange(len(self)), draws[animal_of])]
+
+    def merged_like(self, data: "Sequences") -> "Sequences":
+        """With runs merged if `data` never repeats a state at once, and otherwise unchanged."""
+        return self.collapsed() if data.collapsed() is data else self
 
     def collapsed(self) -> "Sequences":
         """Merge each run of one state into one step, so that time counts transitions."""

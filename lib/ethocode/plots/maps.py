@@ -4,10 +4,14 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import CenteredNorm, ListedColormap, PowerNorm
+from matplotlib.patches import FancyArrowPatch
+from scipy.ndimage import maximum_filter, minimum_filter
 
-from ethocode.arrays import Array
+from ethocode.arrays import Array, largest_elements
 from ethocode.data.sequences import BehaviourMap
-from ethocode.plots.style import axes
+from ethocode.plots.style import BLACK, BLUE, CLUSTER_COLOURS, VERMILION, axes
+from ethocode.sequences.repertoire import GroupDifference
 
 
 def plot_map(behaviour_map: BehaviourMap, ax: Axes | None = None) -> Axes:
@@ -26,12 +30,100 @@ def paint(
     place: dict[str, Any] = {"origin": "lower", "extent": (axis[0], axis[-1], axis[0], axis[-1])}
     outside = regions < 0
     image = ax.imshow(np.ma.array(pixels, mask=outside), **place, **style)
-    edges = (regions != np.roll(regions, 1, axis=0)) | (regions != np.roll(regions, 1, axis=1))
-    shade = np.zeros((*regions.shape, 4))
-    shade[..., 3] = 0.3 * edges
+    fine = np.repeat(np.repeat(regions, zoom := max(700 // len(axis), 1), axis=0), zoom, axis=1)
+    shade = np.zeros((*fine.shape, 4), dtype=np.uint8)
+    shade[..., 3] = 70 * (maximum_filter(fine, 2) != minimum_filter(fine, 2))
     ax.imshow(shade, interpolation="antialiased", **place)
     if label:
         ax.figure.colorbar(image, ax=ax, label=label, shrink=0.7)
+        ax.set_anchor("C")
     x, y = axis[(~outside).any(axis=0)], axis[(~outside).any(axis=1)]
     ax.set(xlim=(x[0], x[-1]), ylim=(y[0], y[-1]))
     ax.set_axis_off()  # an embedding's coordinates have no meaning, and no units
+
+
+def plot_on_map(
+    behaviour_map: BehaviourMap, values: Array, ax: Axes | None = None, *, label: str | None = None
+) -> Axes:
+    """One value per state: blue above zero, red below, and blank where it is missing."""
+    ax, per_state = axes(ax, 4.2), np.ma.masked_invalid(values)
+    scale = (
+        {"cmap": "RdBu", "norm": CenteredNorm()}
+        if per_state.min() < 0
+        else {"cmap": "Blues", "vmin": 0}
+    )
+    paint(ax, behaviour_map, per_state[behaviour_map.regions], label, **scale)
+    return ax
+
+
+def plot_density(
+    behaviour_map: BehaviourMap, pixels: Array, ax: Axes | None = None, *, peak: float | None = None
+) -> Axes:
+    """Another density over the same map, darkest at `peak` (by default, its own)."""
+    ax = axes(ax, 4.2)
+    paint(ax, behaviour_map, pixels, cmap="YlGnBu", norm=PowerNorm(0.6, 0, peak))
+    return ax
+
+
+def plot_difference(
+    behaviour_map: BehaviourMap, result: GroupDifference, ax: Axes | None = None
+) -> Axes:
+    """A difference of densities, with its significant pixels outlined."""
+    ax, axis = axes(ax, 4.2), behaviour_map.axis
+    label = "difference (% of time per pixel)"
+    paint(ax, behaviour_map, 100 * result.difference, label, cmap="RdBu", norm=CenteredNorm())
+    outlined = result.significant & (behaviour_map.regions >= 0)
+    if outlined.any():
+        ax.contour(axis, axis, outlined, [0.5], colors=BLACK, linewidths=1)
+    return ax
+
+
+def plot_partition(behaviour_map: BehaviourMap, labels: Array, ax: Axes | None = None) -> Axes:
+    """Each state in the colour of its cluster, with heavy borders between clusters."""
+    ax, regions = axes(ax, 4.2), behaviour_map.regions
+    paint(
+        ax,
+        behaviour_map,
+        labels[regions] % len(CLUSTER_COLOURS),
+        cmap=ListedColormap(CLUSTER_COLOURS),
+        vmin=0,
+        vmax=len(CLUSTER_COLOURS),
+    )
+    for cluster in np.unique(labels):
+        inside = (labels[regions] == cluster) & (regions >= 0)
+        ax.contour(
+            behaviour_map.axis, behaviour_map.axis, inside, [0.5], colors=BLACK, linewidths=0.5
+        )
+    return ax
+
+
+def plot_flux(
+    behaviour_map: BehaviourMap, counts: Array, ax: Axes | None = None, *, n_shown: int = 300
+) -> Axes:
+    """The commonest transitions as curves between peaks. Each bends to the right as it goes."""
+    ax, peaks = axes(ax, 5.5), behaviour_map.peaks
+    paint(
+        ax, behaviour_map, np.zeros(behaviour_map.regions.shape), cmap="Greys", vmin=-0.05, vmax=1
+    )
+    flux = largest_elements(counts * (1 - np.eye(len(counts))), n_shown)
+    for source, target in np.argwhere(flux):
+        width = 0.2 + 4 * flux[source, target] / flux.max()
+        curve: dict[str, Any] = {
+            "arrowstyle": "-",
+            "connectionstyle": "arc3,rad=0.25",
+            "shrinkA": 0,
+            "shrinkB": 0,
+        }
+        ax.add_patch(
+            FancyArrowPatch(peaks[source], peaks[target], lw=width, color=BLUE, alpha=0.6, **curve)
+        )
+    visits = counts.sum(axis=1)
+    ax.scatter(
+        peaks[:, 0],
+        peaks[:, 1],
+        s=70 * visits / visits.max(),
+        color=VERMILION,
+        zorder=3,
+        linewidths=0,
+    )
+    return ax

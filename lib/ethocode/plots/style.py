@@ -14,6 +14,21 @@ from numpy.typing import ArrayLike
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
 SKY, PURPLE, GREY, BLACK = "#56B4E9", "#CC79A7", "#808080", "#111111"
 PALETTE = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, GREY, BLACK)
+CLUSTER_COLOURS = (
+    SKY,
+    ORANGE,
+    GREEN,
+    "#F0E442",
+    BLUE,
+    VERMILION,
+    PURPLE,
+    GREY,
+    "#FFFFFF",
+    "#882255",
+    "#332288",
+    "#CCEEBB",
+    "#663300",
+)
 PAGE_WIDTH = 7.4  # inches
 
 LINES: dict[str, dict[str, Any]] = {
@@ -28,6 +43,11 @@ LINES: dict[str, dict[str, Any]] = {
     "one chain for all": {"color": VERMILION, "linestyle": "--"},
     "one chain each": {"color": BLUE, "linestyle": "-."},
     "noise floor": {"color": GREY, "linestyle": ":"},
+    "permuted": {"color": GREY, "linestyle": ":"},
+    "ring": {"color": GREEN, "linestyle": "-."},
+    "ReLU": {"color": ORANGE},
+    "GRU": {"color": GREEN},
+    "LSTM": {"color": PURPLE},
 }
 
 

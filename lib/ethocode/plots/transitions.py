@@ -16,7 +16,13 @@ LAG_LABEL = "lag τ (steps)"
 def plot_ethogram(recording: Array, ax: Axes | None = None) -> Axes:
     """One recording's state at each step."""
     ax = axes(ax, 2.2)
-    ax.plot(recording, ".", color=BLACK, markersize=1.5, markeredgewidth=0)
+    ax.plot(
+        recording,
+        ".",
+        color=BLACK,
+        markersize=1.8 if len(recording) > 1000 else 4,
+        markeredgewidth=0,
+    )
     ax.set(xlabel="time (steps)", ylabel="state number", xlim=(0, len(recording)))
     return ax
 

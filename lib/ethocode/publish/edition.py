@@ -21,7 +21,19 @@ from ethocode.publish.folders import new_folder
 from ethocode.publish.results import Results
 from ethocode.publish.sources import PACKAGE, Notebook, all_notebooks
 
-DEPENDENCIES = ("matplotlib", "networkx", "numba", "numpy", "pandas", "scikit-learn", "scipy", "jax", "optax", "pywavelets", "scikit-image")
+DEPENDENCIES = (
+    "matplotlib",
+    "networkx",
+    "numba",
+    "numpy",
+    "pandas",
+    "scikit-learn",
+    "scipy",
+    "jax",
+    "optax",
+    "pywavelets",
+    "scikit-image",
+)
 NOTEBOOKS_AT_ONCE = 2  # each uses every core, but not while it starts up or draws
 
 

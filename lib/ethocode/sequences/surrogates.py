@@ -64,7 +64,7 @@ def scramble(sequences: SequencesLike, *, random_state: Seed = 0) -> Sequences:
     recordings, rng = as_sequences(sequences), np.random.default_rng(random_state)
     steps = rng.permutation(np.concatenate(recordings.arrays))
     scrambled = recordings.with_arrays(np.split(steps, np.cumsum(recordings.lengths)[:-1]))
-    return _merged_like(scrambled, recordings)
+    return scrambled.merged_like(recordings)
 
 
 def ring_walk(
@@ -79,8 +79,4 @@ def ring_walk(
     spread = n / (2 * np.pi) * np.sqrt(-2 * np.log(np.clip(modulus, 1e-3, 1 - 1e-6)) / lag)
     walks = (rng.uniform(0, n) + np.cumsum(rng.normal(0, spread, m)) for m in recordings.lengths)
     walked = recordings.with_arrays(np.floor(walk).astype(int) % n for walk in walks)
-    return _merged_like(walked, recordings)
-
-
-def _merged_like(surrogate: Sequences, data: Sequences) -> Sequences:
-    return surrogate.collapsed() if data.collapsed() is data else surrogate
+    return walked.merged_like(recordings)

@@ -1,0 +1,54 @@
+"""Shannon's shuffle without replacement: every recording keeps its one-step counts exactly.
+
+Under any Markov chain, all sequences with the same start and the same one-step counts are equally
+likely. A uniform draw among them is therefore an exact null, with nothing fitted. Each state's
+exits can be taken in any order, as long as the *last* exits form a tree that leads to the final
+state; a uniform tree is drawn by Wilson's algorithm (Kandel et al. 1996).
+"""
+
+import numpy as np
+
+from ethocode.arrays import Array, Seed
+from ethocode.compiled import compiled
+from ethocode.data.sequences import Sequences, SequencesLike, as_sequences
+
+
+def exact_shuffle(sequences: SequencesLike, *, random_state: Seed = 0) -> Sequences:
+    """Each recording's own transitions, in a random order that still forms one path."""
+    recordings, rng = as_sequences(sequences), np.random.default_rng(random_state)
+    n = recordings.n_states
+    return recordings.with_arrays(_reorder(a, n, rng) if len(a) else a for a in recordings.arrays)
+
+
+@compiled
+def _reorder(path: Array, n_states: int, rng: np.random.Generator) -> Array:
+    n_exits = np.bincount(path[:-1], minlength=n_states)
+    first = np.cumsum(n_exits) - n_exits
+    exits, filled = np.empty(len(path) - 1, np.int32), first.copy()
+    for step in range(len(exits)):
+        exits[filled[path[step]]] = path[step + 1]
+        filled[path[step]] += 1
+
+    last_exit, in_tree = np.full(n_states, -1), n_exits == 0
+    in_tree[path[-1]] = True
+    for start in range(n_states):
+        state = start
+        while not in_tree[state]:  # overwriting a state's exit erases the loop through it
+            last_exit[state] = first[state] + int(rng.random() * n_exits[state])
+            state = exits[last_exit[state]]
+        state = start
+        while not in_tree[state]:
+            in_tree[state], state = True, exits[last_exit[state]]
+    for front, last in zip(first, last_exit):  # noqa: B905  (Numba has no strict zip)
+        if last >= 0:
+            exits[front], exits[last] = exits[last], exits[front]
+
+    # A state's unused exits are the first n_exits of its block; the front one is kept for last.
+    shuffled = path.copy()
+    for step in range(len(exits)):
+        state = shuffled[step]
+        reserved = 1 if last_exit[state] >= 0 and n_exits[state] > 1 else 0
+        pick = first[state] + reserved + int(rng.random() * (n_exits[state] - reserved))
+        n_exits[state] -= 1
+        shuffled[step + 1], exits[pick] = exits[pick], exits[first[state] + n_exits[state]]
+    return shuffled

@@ -1,0 +1,72 @@
+"""Does an animal's past matter beyond its present state?
+
+Lagged information is compared with that of surrogates that keep each recording's own one-step
+counts, so differences between animals are never called memory. One maximum statistic covers all
+the lags.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ethocode.arrays import Array, Seed
+from ethocode.data.sequences import Sequences, SequencesLike, as_sequences
+from ethocode.errors import TooLittleDataError
+from ethocode.information import mutual_information
+from ethocode.parallel import draw_seeds, run_tasks
+from ethocode.sequences.exact_shuffle import exact_shuffle
+from ethocode.sequences.transitions import checked_lags, transition_counts
+from ethocode.significance import max_statistic_p_values
+
+
+@dataclass(frozen=True, eq=False)
+class MemoryTest:
+    """I(X_t; X_t+τ) in bits at each lag, in the data and in each surrogate, with p-values."""
+
+    lags: Array
+    information: Array
+    surrogates: Array
+    p_values: Array
+
+    @property
+    def p_value(self) -> float:
+        """For the hypothesis that every recording is a Markov chain."""
+        return float(self.p_values.min())
+
+    @property
+    def excess(self) -> Array:
+        """The information beyond the surrogates' mean."""
+        return self.information - self.surrogates.mean(axis=0)
+
+
+def memory_test(
+    sequences: SequencesLike,
+    lags: Sequence[int] | Array,
+    *,
+    n_surrogates: int = 99,
+    random_state: Seed = 0,
+    n_jobs: int = -1,
+) -> MemoryTest:
+    """Test at those of `lags` that are above 1 and shorter than the longest recording."""
+    recordings, asked = as_sequences(sequences), checked_lags(lags)
+    usable = asked[(asked > 1) & (asked < recordings.lengths.max())]
+    if not len(usable):
+        raise TooLittleDataError(
+            "The memory test needs a lag of 2 or more that fits in a recording."
+        )
+    tasks = [(recordings, usable, seed) for seed in draw_seeds(random_state, n_surrogates)]
+    surrogates = np.array(run_tasks(_of_surrogate, tasks, "Shuffling", n_jobs))
+    information = lagged_information(recordings, usable)
+    return MemoryTest(
+        usable, information, surrogates, max_statistic_p_values(information, surrogates)
+    )
+
+
+def lagged_information(sequences: SequencesLike, lags: Sequence[int] | Array) -> Array:
+    """I(X_t; X_t+τ) in bits at each lag, from counts pooled over the recordings."""
+    return np.array([mutual_information(counts) for counts in transition_counts(sequences, lags)])
+
+
+def _of_surrogate(recordings: Sequences, lags: Array, seed: int) -> Array:
+    return lagged_information(exact_shuffle(recordings, random_state=seed), lags)

@@ -1,0 +1,61 @@
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy.stats import entropy
+from sklearn.metrics import adjusted_rand_score
+
+import ethocode as ec
+
+
+def enumerated_entropy(levels, weights):
+    """The entropy of whole paths through the levels, given the cluster that they start in."""
+    total = 0
+    for start in set(levels[0]):
+        chances = []
+        for rest in product(*map(set, levels[1:])):
+            chance = 1
+            for (here, there), (a, b) in zip(
+                pairwise(levels), pairwise((start, *rest)), strict=True
+            ):
+                chance *= weights[(here == a) & (there == b)].sum() / weights[here == a].sum()
+            chances.append(chance)
+        total += weights[levels[0] == start].sum() / weights.sum() * entropy(chances, base=2)
+    return total
+
+
+@given(arrays(int, (4, 6), elements=st.integers(0, 2)), arrays(int, 6, elements=st.integers(1, 9)))
+def test_path_entropies_match_enumeration(levels, weights):
+    expected = enumerated_entropy(levels, weights), enumerated_entropy(levels[::-1], weights)
+    assert ec.path_entropies(levels, weights) == pytest.approx(expected, abs=1e-9)
+
+
+def test_the_chapters_example_and_an_undefined_case():
+    assert ec.treeness([[0, 0, 0, 0], [0, 0, 1, 1], [0, 1, 1, 2]], np.ones(4)) == pytest.approx(
+        0.75
+    )
+    with pytest.raises(ec.TooLittleDataError, match="undefined"):
+        ec.treeness([[0, 0], [0, 0]], [1, 1])
+
+
+def test_matched_labels_keep_partitions_and_follow_clusters():
+    matched = ec.matched_labels(np.array([[0, 0, 0, 1, 1], [0, 1, 1, 2, 2]]))
+    assert matched[1].tolist() == [2, 0, 0, 1, 1]
+
+
+def test_the_planted_hierarchy_is_recovered_and_beats_a_ring(simulated_flies):
+    found = ec.best_partitions(ec.transition_counts(simulated_flies, 20)[0], [2, 4, 8])
+    assert list(map(adjusted_rand_score, found, simulated_flies.truth.partitions)) == [1, 1, 1]
+    trials = ec.treeness_trials(simulated_flies, [20], n_surrogates=3).query("levels == 6")
+    score = trials.groupby("source")["treeness"].mean()
+    assert score["data"] > 0.9 > 0.7 > score["ring"] > score["permuted"]
+
+
+def test_the_ring_is_as_slow_as_asked():
+    like = [np.repeat(np.arange(60), 400)] * 10
+    assert ec.lag_profile(ec.ring_walk(like, 0.6, 50), [50]).moduli[0, 0] == pytest.approx(
+        0.6, abs=0.03
+    )

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from scipy.signal import lfilter
+from scipy.special import expit
+from scipy.stats import entropy
+
+import ethocode as ec
+from ethocode.sequences.cells import gru_step, lstm_step
+from oracles import run_chain
+
+
+def echoes(rng, n_recordings):
+    """Each of 4 states repeats the one 3 steps back, 9 times in 10; otherwise it is random."""
+    paths = rng.integers(4, size=(n_recordings, 2000))
+    for t in range(3, 2000):
+        paths[:, t] = np.where(rng.random(n_recordings) < 0.9, paths[:, t - 3], paths[:, t])
+    return list(paths)
+
+
+ECHO_BITS = entropy([0.925, 0.025, 0.025, 0.025], base=2)
+
+
+def test_markov_models_reach_the_entropy_rate_at_the_right_order(rng):
+    train, test = echoes(rng, 20), echoes(rng, 10)
+    bits = [ec.cross_entropy(ec.MarkovModel(order).fit(train).surprise(test)) for order in range(5)]
+    assert bits == pytest.approx([2, 2, 2, ECHO_BITS, ECHO_BITS], abs=0.04)
+
+
+def test_markov_probabilities_sum_to_one_even_after_an_unseen_context(rng):
+    model = ec.MarkovModel(2).fit([run_chain((1 - np.eye(3)) / 2, 200, rng)])
+    for context in ([0, 1], [2, 2]):
+        surprises = model.surprise([[*context, state] for state in range(3)])
+        assert sum(2 ** -each[-1] for each in surprises) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("cell", ["ReLU", "GRU", "LSTM"])
+def test_a_network_learns_a_planted_memory_and_generates_it(cell, rng):
+    train, test = echoes(rng, 20), echoes(rng, 5)
+    model = ec.RecurrentModel(cell, n_units=24, n_epochs=25).fit(train)
+    assert ECHO_BITS - 0.04 < ec.cross_entropy(model.surprise(test)) < ECHO_BITS + 0.1
+    made = np.array(model.generate(test).arrays)
+    assert np.mean(made[:, 3:] == made[:, :-3]) == pytest.approx(0.925, abs=0.03)
+    # A prediction may use neither the future nor another recording.
+    assert model.surprise([test[0][:50]])[0] == pytest.approx(
+        model.surprise(test)[0][:49], abs=1e-4
+    )
+
+
+def test_gates_follow_their_equations():
+    half, none = np.full(1, 0.5), np.zeros((1, 4))
+    (h, c), _ = lstm_step((half, half), np.array([1.0, 2, 3, 4]), none)
+    assert c[0] == pytest.approx(expit(1) * 0.5 + expit(2) * np.tanh(4))
+    assert h[0] == pytest.approx(expit(3) * np.tanh(c[0]))
+    (h, _), _ = gru_step((half, half), np.array([1.0, 2, 3]), none[:, :3])
+    assert h[0] == pytest.approx(expit(1) * 0.5 + expit(-1) * np.tanh(3))
+
+
+def test_probes_against_closed_forms(rng):
+    recordings = ec.Sequences(([0, 2, 0],), "abc")
+    field = ec.transition_field([np.array([[1.0], [5], [3]])], recordings)
+    assert field.tolist() == [[2, None, 5]]
+    keep = np.exp(-1 / 20)
+    assert ec.forgetting_times([np.full((9, 1), keep)]) == pytest.approx([20])
+    leaky = lfilter([1], [1, -keep], rng.normal(size=(200_000, 1)), axis=0)
+    assert ec.correlation_times([leaky]) == pytest.approx([20], abs=2)
