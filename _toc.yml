@@ -31,8 +31,11 @@ parts:
   - caption: Manual
     chapters:
       - file: docs/install
+      - file: docs/own_data
+      - file: docs/formats
       - file: docs/commands
       - file: docs/data
       - file: docs/library
+      - file: docs/saved_fits
       - file: docs/benchmarks
       - file: docs/contributing

@@ -19,7 +19,7 @@ import ethocode as ec
 from ethocode import plots
 
 # %% tags=["parameters"]
-dataset: str = "auto"  # flies, simulated, or auto: flies if they are here
+dataset: str = "auto"  # a file, flies, simulated, or auto: flies if available
 options: dict = {}  # for the data set, such as {strength: 0.5} if simulated
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: quick unless ETHOCODE_PROFILE is set
@@ -114,6 +114,10 @@ page.record(lag=lag, limit=f"{limit:.2f}", n_states=flies.n_states, few=few)
 if several:
     scores = folds.loc[folds["clusters"] == few, "held out"]
     page.record(held_out=ec.plus_minus(scores.mean(), scores.sem(), ".2f"))
+page.finding(
+    f"{few} clusters of states keep {kept[few]:.2f} of the {limit:.2f} bits that the present says "
+    f"about {lag} steps ahead."
+)
 page.claim(
     "few_clusters",
     "A few clusters keep most of what the present says about the distant future.",

@@ -20,7 +20,7 @@ import ethocode as ec
 from ethocode import plots
 
 # %% tags=["parameters"]
-dataset: str = "auto"  # hyenas, simulated, or auto: hyenas if they are here
+dataset: str = "auto"  # a file, hyenas, simulated, or auto: hyenas if available
 options: dict = {}  # for the data set, such as {clan: serena.n, year: 2016}
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: quick unless ETHOCODE_PROFILE is set
@@ -104,6 +104,11 @@ page.record(
 
 # %%
 spread = bases.fits["objective"].std() / bases.fits["objective"].mean()
+page.finding(
+    f"Two sets of groups learned from different random starts share {overlaps.mean():.0%} of them. "
+    "The most "
+    f"dependable is {names[0]}, in {ranked.iloc[0]:.0%} of {n_bases} sets."
+)
 page.claim(
     "similar_minima",
     "Different starts reach different minima of similar cost.",
@@ -172,6 +177,9 @@ if ec.Society(fights).known:
         found=f"{kinds[-1][1]} against {kinds[-1][2]}",
         rule="The fitted bases' mean is above 95% of the substituted bases.",
         holds=fitted["any"].mean() > null["any"].quantile(0.95),
+    )
+    page.finding(
+        f"Of the groups, {kinds[-1][1]} fit known kinship or roles, against {kinds[-1][2]} by chance."
     )
     kin = ec.kin_agreement([group for groups in bases.groups[:1] for group in groups], fights)
     page.record(

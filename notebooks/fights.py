@@ -20,10 +20,11 @@ import ethocode as ec
 from ethocode import plots
 
 # %% tags=["parameters"]
-dataset: str = "auto"  # hyenas, simulated, or auto: hyenas if they are here
+dataset: str = "auto"  # a file, hyenas, simulated, or auto: hyenas if available
 options: dict = {}  # for the data set, such as {clan: serena.n, year: 2016}
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: quick unless ETHOCODE_PROFILE is set
+demonstrations: bool = True  # also run the examples that use simulated data
 
 # %%
 page = ec.Page(globals())
@@ -47,17 +48,18 @@ acts = pd.DataFrame(
     columns=["time", "aggressor", "recipient"],
 )
 acts["time"] = pd.to_datetime(acts["time"], format="%H:%M")
-page.figure(
-    "acts",
-    plots.plot_acts(acts, ec.number_fights(acts, time="time", gap="2min")),
-    caption="Six acts make three fights. Each arrow runs from an aggressor to a recipient.",
-    alt="Six arrows between five animals along a time axis, shaded as three separate fights.",
-    source=ec.Source("an invented example"),
-)
-example = ec.fights_from_acts(acts, ["aggressor", "recipient"], time="time")
-table = pd.DataFrame(example.matrix, columns=example.names)
-table.insert(0, "fight", [1, 2, 3])
-page.table("example", table)
+if demonstrations:
+    page.figure(
+        "acts",
+        plots.plot_acts(acts, ec.number_fights(acts, time="time", gap="2min")),
+        caption="Six acts make three fights. Each arrow runs from an aggressor to a recipient.",
+        alt="Six arrows between five animals along a time axis, shaded as three separate fights.",
+        source=ec.Source("an invented example"),
+    )
+    example = ec.fights_from_acts(acts, ["aggressor", "recipient"], time="time")
+    table = pd.DataFrame(example.matrix, columns=example.names)
+    table.insert(0, "fight", [1, 2, 3])
+    page.table("example", table)
 
 # %% [markdown]
 # ## Who, how often, and how many at once
@@ -97,6 +99,12 @@ page.record(
     small_share=f"{np.mean(fights.sizes <= 3):.0%}",
     n_distinct=f"{len(np.unique(fights.matrix, axis=0)):,}",
     n_pairs=f"{len(together):,}",
-    rare_pairs=f"{np.mean(together < 5):.0%}",
+    rare_pairs=f"{np.sum(together < 5) / max(len(together), 1):.0%}",
 )
 page.table("individuals", pd.DataFrame({"name": fights.names, "fights": fights.counts}))
+page.finding(
+    f"The {n_fights:,} fights have {fights.sizes.mean():.1f} participants on average. The busiest "
+    "of the "
+    f"{n_individuals} individuals, {fights.names[fights.counts.argmax()]}, is in "
+    f"{fights.counts.max() / n_fights:.0%} of them."
+)

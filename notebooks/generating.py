@@ -19,7 +19,7 @@ import ethocode as ec
 from ethocode import plots
 
 # %% tags=["parameters"]
-dataset: str = "auto"  # hyenas, simulated, or auto: hyenas if they are here
+dataset: str = "auto"  # a file, hyenas, simulated, or auto: hyenas if available
 options: dict = {}  # for the data set, such as {clan: serena.n, year: 2016}
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: quick unless ETHOCODE_PROFILE is set
@@ -64,7 +64,8 @@ plots.plot_autocorrelation(chains, right).set_title("B  Forgetting the last samp
 page.figure(
     "chains",
     left,
-    caption="A: the burn-in of our chains (solid), and of scouts that began with everyone fighting (dotted). "
+    caption="A: the burn-in of our chains (solid), and of scouts that began with everyone "
+    "fighting (dotted). "
     "B: the correlation between one chain's fight sizes. A dot marks the spacing of our samples.",
     alt="Left, fight sizes from different starts against step. Right, correlation against spacing.",
 )
@@ -114,6 +115,13 @@ page.table("statistics", errors.sort_values("statistic", kind="stable"), "{:.2g}
 # ## The paper's claims
 
 # %%
+closest = min(divergence, key=lambda name: divergence[name].value)
+page.finding(f"Of the three models, the {closest} model generates the most lifelike fight sizes.")
+for name, attempt in attempts.items():
+    if attempt is None or attempt.ran_away.any():
+        page.finding(
+            f"The {name} ran away into huge fights in {lost[name]} of its chains, which are left out."
+        )
 both = {"spin glass", "sparse code"} <= set(chains)
 page.claim(
     "sizes",

@@ -20,12 +20,13 @@ import ethocode as ec
 from ethocode import plots
 
 # %% tags=["parameters"]
-dataset: str = "auto"  # flies, simulated, or auto: flies if they are here
+dataset: str = "auto"  # a file, flies, simulated, or auto: flies if available
 options: dict = {}  # for the data set, such as {strength: 0.5} if simulated
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: quick unless ETHOCODE_PROFILE is set
 lag: int = 100  # how far ahead the clusters predict
 max_clusters: int = 8  # the finest level
+demonstrations: bool = True  # also run the examples that use simulated data
 
 # %%
 page = ec.Page(globals())
@@ -95,6 +96,11 @@ page.record(
     chain=shown["one chain for all"],
     floor=shown["permuted"],
 )
+beats_all = value > scores.max()[["one chain for all", "ring"]].max()
+page.finding(
+    f"Clusters of states nest with a treeness of {value:.2f}, where 1 is a perfect tree. That is "
+    f"{'above' if beats_all else 'not above'} the range of surrogates with no planted hierarchy."
+)
 page.claim(
     "tree",
     "Behaviour is organised as a hierarchy.",
@@ -102,7 +108,7 @@ page.claim(
     found=f"treeness {ec.plus_minus(value, error, '.2f')}, against {shown['one chain for all']} for a "
     f"Markov chain and {shown['ring']} for a ring",
     rule=f"With six levels, it is above every one of the surrogates ({n_surrogates} of each kind).",
-    holds=value > scores.max()[["one chain for all", "ring"]].max(),
+    holds=beats_all,
 )
 
 # %% [markdown]
@@ -123,12 +129,17 @@ page.record(
 # ## A planted hierarchy
 
 # %%
-planted = ec.datasets.simulate_flies(random_state=seed)
-found = ec.best_partitions(ec.transition_counts(planted, 100)[0], range(1, 9), random_state=seed)
-recovered = [
-    np.isclose(
-        ec.mutual_information(pd.crosstab(found[k - 1], truth)), ec.entropy(np.bincount(truth))
+if demonstrations:
+    planted = ec.datasets.simulate_flies(random_state=seed)
+    found = ec.best_partitions(
+        ec.transition_counts(planted, 100)[0], range(1, 9), random_state=seed
     )
-    for k, truth in zip((2, 4, 8), planted.truth.partitions, strict=True)
-]
-page.record(planted=f"{ec.treeness(found[:6], planted.occupancy):.2f}", n_recovered=sum(recovered))
+    recovered = [
+        np.isclose(
+            ec.mutual_information(pd.crosstab(found[k - 1], truth)), ec.entropy(np.bincount(truth))
+        )
+        for k, truth in zip((2, 4, 8), planted.truth.partitions, strict=True)
+    ]
+    page.record(
+        planted=f"{ec.treeness(found[:6], planted.occupancy):.2f}", n_recovered=sum(recovered)
+    )

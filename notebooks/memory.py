@@ -20,7 +20,7 @@ import ethocode as ec
 from ethocode import plots
 
 # %% tags=["parameters"]
-dataset: str = "auto"  # hyenas, simulated, or auto: hyenas if they are here
+dataset: str = "auto"  # a file, hyenas, simulated, or auto: hyenas if available
 options: dict = {}  # for the data set, such as {clan: serena.n, year: 2016}
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: quick unless ETHOCODE_PROFILE is set
@@ -107,6 +107,11 @@ zeroed = sweep.curve("sparse code", "zeroed").set_index("n_elements").sort_index
 few = zeroed.iloc[np.abs(zeroed.index - ec.default_elements(n_individuals)).argmin()]
 whole = zeroed.iloc[-1]
 page.record(raw_bits=f"{raw_bits:,}", n_few=f"{few.name:.0f}", n_seen=len(splits[0][0]))
+page.finding(
+    f"Learned groups predict nearly their best with {knees['sparse code']['bits']:,.0f} bits of "
+    "memory, and pairs "
+    f"with {knees['spin glass']['bits']:,.0f}. The fights that they learn from take {raw_bits:,}."
+)
 page.claim(
     "few_elements",
     "The 30 largest elements of a basis are enough.",

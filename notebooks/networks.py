@@ -20,7 +20,7 @@ import ethocode as ec
 from ethocode import plots
 
 # %% tags=["parameters"]
-dataset: str = "auto"  # flies, simulated, or auto: flies if they are here
+dataset: str = "auto"  # a file, flies, simulated, or auto: flies if available
 options: dict = {}  # for the data set, such as {strength: 0.5} if simulated
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: quick unless ETHOCODE_PROFILE is set
@@ -63,6 +63,11 @@ table = pd.DataFrame(
 )
 page.table("scores", table.rename_axis("model").reset_index(), "{:.3f}")
 edge = by_recording["Markov, order 2"] - by_recording["LSTM"]
+page.finding(
+    f"In held-out animals, the next state has {bits['Markov, order 1']:.2f} bits of surprise given "
+    "the present "
+    f"one, and {bits['LSTM']:.2f} for a network that remembers the past."
+)
 page.claim(
     "beats_markov",
     "A recurrent network predicts behaviour better than a Markov model.",

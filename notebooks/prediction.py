@@ -20,7 +20,7 @@ import ethocode as ec
 from ethocode import plots
 
 # %% tags=["parameters"]
-dataset: str = "auto"  # hyenas, simulated, or auto: hyenas if they are here
+dataset: str = "auto"  # a file, hyenas, simulated, or auto: hyenas if available
 options: dict = {}  # for the data set, such as {clan: serena.n, year: 2016}
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: quick unless ETHOCODE_PROFILE is set
@@ -131,6 +131,11 @@ page.record(
     peak=f"{peak:g}",
     peak_accuracy=ec.plus_minus(*curve.loc[peak]),
     winner=mean.idxmax(),
+)
+page.finding(
+    "Asked to name a hidden participant of an unseen fight, frequencies alone are right "
+    f"{shown['frequency']} "
+    f"of the time, learned groups {shown['sparse code']}, and learned pairs {shown['spin glass, L2']}."
 )
 page.claim(
     "correlations",

@@ -19,7 +19,7 @@ import ethocode as ec
 from ethocode import plots
 
 # %% tags=["parameters"]
-dataset: str = "simulated"  # or hyenas
+dataset: str = "simulated"  # or hyenas, or a file
 options: dict = {}  # for the data set, such as {n_fights: 400}
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: quick unless ETHOCODE_PROFILE is set
@@ -35,7 +35,7 @@ n_fights, n_individuals = fights.shape
 # %% [markdown]
 # ## One society
 #
-# Half of the fights propose groups, and the other half test them.
+# The in-sample fights propose groups, and the held-out fights test them.
 
 # %%
 found = ec.discover_groups(fights, sparseness, random_state=seed)
@@ -43,7 +43,7 @@ planted = [*fights.truth.matrilines, fights.truth.policers] if fights.truth else
 page.figure(
     "basis",
     plots.plot_basis(found.model, blocks=planted),
-    caption=f"A basis learned from {n_fights // 2} fights (λ = {sparseness}, one start). "
+    caption=f"A basis learned from the in-sample fights (λ = {sparseness}, one start). "
     + "Lines divide the planted matrilines, alpha female first; then come the three policers, "
     "and then the other males. The model was told none of this." * bool(planted),
     alt="Basis vectors by individuals. Individuals who are planted together are side by side.",

@@ -20,7 +20,7 @@ import ethocode as ec
 from ethocode import plots
 
 # %% tags=["parameters"]
-dataset: str = "auto"  # optogenetic, simulated, or auto: optogenetic if it is here
+dataset: str = "auto"  # a file, optogenetic, simulated, or auto: optogenetic if available
 options: dict = {}  # for the data set, such as {effect: 0} if simulated
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: quick unless ETHOCODE_PROFILE is set
@@ -29,10 +29,16 @@ profile: str = "auto"  # smoke, quick, paper, or auto: quick unless ETHOCODE_PRO
 page = ec.Page(globals())
 animals = page.load_trajectories()
 groups = np.array(animals.groups)
-is_control = groups == "control"
-axis = ec.pixel_axis(110)
+if len(set(groups)) != 2 or not all(0 < light.mean() < 1 for light in animals.light):
+    raise ec.TooLittleDataError(
+        "This needs two groups, and every animal with the light off and on."
+    )
+names = sorted(set(groups), key=lambda name: (name.lower() != "control", name))
+is_control = groups == names[0]
+half_width = 1.2 * max(np.abs(path).max() for path in animals.positions)
+axis = ec.pixel_axis(half_width)
 outline = ec.watershed_map(
-    np.vstack(animals.positions), smoothing=1.5, n_pixels=101, half_width=110
+    np.vstack(animals.positions), smoothing=1.5, n_pixels=101, half_width=half_width
 )
 
 # %% [markdown]
@@ -44,13 +50,13 @@ dark = np.array([ec.density(path[~light], axis) for path, light in paths])
 lit = np.array([ec.density(path[light], axis) for path, light in paths])
 grid = plots.panels(2, 2, height=6.2)
 for row, (name, members) in zip(
-    grid, {"control": is_control, "experimental": ~is_control}.items(), strict=True
+    grid, {names[0]: is_control, names[1]: ~is_control}.items(), strict=True
 ):
     for ax, (state, maps) in zip(row, {"off": dark, "on": lit}.items(), strict=True):
         plots.plot_density(
             outline, maps[members].mean(axis=0), ax, peak=2 * dark.mean(axis=0).max()
         )
-        ax.set_title(f"{name}, light {state}")
+        ax.set_title(f"{plots.plain(name)}, light {state}")
 page.figure(
     "maps",
     grid,
@@ -111,7 +117,7 @@ for ax, name, effect in ((left, "planted", 1.0), (right, "none", 0.0)):
     flies = ec.datasets.simulate_trajectories(
         24, light_effect=0, group_effect=effect, random_state=seed
     )
-    maps = [ec.density(path, axis) for path in flies.positions]
+    maps = [ec.density(path, ec.pixel_axis(110)) for path in flies.positions]
     females, males = maps[:12], maps[12:]
     sexes = ec.compare_groups(females, males, random_state=seed)
     shape = ec.watershed_map(

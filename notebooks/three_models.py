@@ -19,7 +19,7 @@ import ethocode as ec
 from ethocode import plots
 
 # %% tags=["parameters"]
-dataset: str = "auto"  # hyenas, simulated, or auto: hyenas if they are here
+dataset: str = "auto"  # a file, hyenas, simulated, or auto: hyenas if available
 options: dict = {}  # for the data set, such as {clan: serena.n, year: 2016}
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: quick unless ETHOCODE_PROFILE is set
@@ -92,7 +92,8 @@ page.figure(
     "reconstruction",
     plots.plot_reconstruction(sparse, unseen.matrix[chosen]),
     caption="After the paper's Fig. 1. A held-out fight, the basis vectors that add most to "
-    "it (each times its coefficient), and the result of summing each row and taking tanh. Rows are the "
+    "it (each times its coefficient), and the result of summing each row and taking tanh. Rows "
+    "are the "
     "participants, then the five absent individuals with the largest rebuilt values. Values "
     "under 0.1 are not printed.",
     alt="A fight as a column of ones, five weighted basis vectors, and the column they rebuild.",

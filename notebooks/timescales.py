@@ -20,10 +20,11 @@ import ethocode as ec
 from ethocode import plots
 
 # %% tags=["parameters"]
-dataset: str = "auto"  # flies, simulated, or auto: flies if they are here
+dataset: str = "auto"  # a file, flies, simulated, or auto: flies if available
 options: dict = {}  # for the data set, such as {strength: 0.5} if simulated
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: quick unless ETHOCODE_PROFILE is set
+demonstrations: bool = True  # also run the examples that use simulated data
 
 # %%
 page = ec.Page(globals())
@@ -145,6 +146,17 @@ page.table(
     "{:.3g}",
 )
 longest = test.lags[test.p_values <= 0.05].max(initial=0)
+structured, strongest = test.p_value <= 0.05, test.lags[test.excess.argmax()]
+page.record(structured="yes" if structured else "no", strongest_lag=strongest)
+page.finding(
+    "The animals have memory: their past says more about their future than the present state "
+    "alone (p = "
+    f"{test.p_value:.2g}). It is strongest {strongest:,} steps ahead, and detectable up to "
+    f"{longest:,}."
+    if structured
+    else "No structure was found beyond one step: a memoryless chain for each recording accounts "
+    f"for the data (p = {test.p_value:.2g})."
+)
 page.claim(
     "memory",
     "Single animals remember more than their present state.",
@@ -159,13 +171,16 @@ page.claim(
 # How often does the test cry wolf? These simulated flies have no memory at all.
 
 # %%
-n_sets = 20 * effort.n_trials
-for name, individuality in {"alike": 0.0, "unlike": 1.0}.items():
-    alarms = 0
-    for trial in range(1000 * seed, 1000 * seed + n_sets):
-        null = ec.datasets.simulate_flies(
-            6, 1000, 16, strength=0, individuality=individuality, random_state=trial
-        )
-        check = ec.memory_test(null, [2, 5, 20, 100], n_surrogates=19, random_state=trial, n_jobs=1)
-        alarms += check.p_value <= 0.05
-    page.record(**{f"alarms_{name}": f"{alarms} of {n_sets}"})
+if demonstrations:
+    n_sets = 20 * effort.n_trials
+    for name, individuality in {"alike": 0.0, "unlike": 1.0}.items():
+        alarms = 0
+        for trial in range(1000 * seed, 1000 * seed + n_sets):
+            null = ec.datasets.simulate_flies(
+                6, 1000, 16, strength=0, individuality=individuality, random_state=trial
+            )
+            check = ec.memory_test(
+                null, [2, 5, 20, 100], n_surrogates=19, random_state=trial, n_jobs=1
+            )
+            alarms += check.p_value <= 0.05
+        page.record(**{f"alarms_{name}": f"{alarms} of {n_sets}"})

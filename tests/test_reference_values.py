@@ -86,15 +86,12 @@ def test_fly_partitions_and_treeness(flies):
     for k, bits in best_known.items():
         assert ec.partition_information(joint, levels[k - 1]) >= bits - 1e-5
     assert ec.treeness(levels[:6], flies.occupancy) == pytest.approx(0.94, abs=0.005)
-    trials = ec.treeness_trials(flies, [100], n_surrogates=8).query("levels == 6")
+    trials = ec.treeness_trials(flies, [100], n_surrogates=19).query("levels == 6")
     score = trials.groupby("source")["treeness"].mean()
     assert score["permuted"] == pytest.approx(0.30, abs=0.02)
     assert score["ring"] == pytest.approx(0.5, abs=0.1)
-    chain = ec.transition_matrix(
-        flies
-    )  # with no sampling noise, which lowers its surrogates' score
-    exact = ec.best_partitions(chain.stationary[:, None] * chain.power(100), range(1, 7))
-    assert ec.treeness(exact, flies.occupancy) == pytest.approx(0.8, abs=0.1)
+    chains = trials.query("source == 'one chain for all'")["treeness"]
+    assert chains.mean() == pytest.approx(0.8, abs=2 * chains.std())  # the reference is rough
 
 
 def test_fly_cross_entropies(flies):

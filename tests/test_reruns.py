@@ -94,7 +94,7 @@ def test_results_are_reused_until_something_changes(tmp_path, no_data, monkeypat
         runs.append(parameters)
         return notebook.content
 
-    monkeypatch.setattr("ethocode.publish.execution.execute", pretend)
+    monkeypatch.setattr(edition, "execute", pretend)
 
     def runs_after_build(profile):
         edition.prepare_edition(tmp_path, tmp_path / "results", profile)

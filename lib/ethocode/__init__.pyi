@@ -37,9 +37,13 @@ from .conflict.sparseness_sweep import paper_baselines as paper_baselines
 from .conflict.sparseness_sweep import sweep_sparseness as sweep_sparseness
 from .conflict.spin_glass import SpinGlassModel as SpinGlassModel
 from .conflict.splits import random_splits as random_splits
+from .conflict.structure import structure_test as structure_test
 from .data.acts import fights_from_acts as fights_from_acts
 from .data.acts import number_fights as number_fights
 from .data.fights import Fights as Fights
+from .data.readers.fights import read_fights as read_fights
+from .data.readers.sequences import read_sequences as read_sequences
+from .data.readers.trajectories import read_trajectories as read_trajectories
 from .data.sequences import BehaviourMap as BehaviourMap
 from .data.sequences import Sequences as Sequences
 from .data.source import Source as Source
@@ -92,3 +96,5 @@ from .sequences.watershed import density as density
 from .sequences.watershed import pixel_axis as pixel_axis
 from .sequences.watershed import states_at as states_at
 from .sequences.watershed import watershed_map as watershed_map
+from .storage import load_model as load_model
+from .storage import save_model as save_model

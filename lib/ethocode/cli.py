@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ethocode.errors import InputError, require_choice
+from ethocode.errors import InputError, require_at_least, require_choice
 from ethocode.publish.effort import PROFILES
 
 
@@ -15,7 +15,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return options.command(options) or 0
     except (InputError, OSError) as error:
-        print(f"ethocode: {error}", file=sys.stderr)
+        # The library names an option as `name=`. On the command line, it is typed `-p name VALUE`.
+        hint = "\nHere an option is given as: -p NAME VALUE" * (
+            options.command is _report and "=" in str(error)
+        )
+        print(f"ethocode: {error}{hint}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("ethocode: interrupted", file=sys.stderr)
@@ -36,11 +40,16 @@ def _parser() -> argparse.ArgumentParser:
 
     run = commands.add_parser("run", help="rerun one notebook; with no name, list them")
     run.add_argument("notebook", nargs="?", metavar="NOTEBOOK", help="a name, or a path")
-    run.add_argument(
-        "-p", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"), help="a parameter"
-    )
-    _add_output(run)
+    _add_shared(run, "a parameter of the notebook")
     run.set_defaults(command=_run)
+
+    report = commands.add_parser("report", help="every analysis that fits your own file")
+    report.add_argument("file", metavar="FILE", help="a file, a folder, or a quoted glob")
+    report.add_argument("--kind", choices=["fights", "sequences"], help="default: whichever fits")
+    report.add_argument("--profile", choices=PROFILES, help="effort (default: quick)")
+    report.add_argument("--seed", type=int, default=0)
+    _add_shared(report, "an option of the reader, such as -p dayfirst true")
+    report.set_defaults(command=_report)
 
     data = commands.add_parser("data", help="list, download or verify the real data sets")
     data.add_argument("action", nargs="?", default="list", choices=["list", "download", "verify"])
@@ -49,7 +58,10 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _add_output(parser: argparse.ArgumentParser) -> None:
+def _add_shared(parser: argparse.ArgumentParser, what: str) -> None:
+    parser.add_argument(
+        "-p", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"), help=what
+    )
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: a new folder in results/")
     parser.add_argument("--overwrite", action="store_true", help="replace an earlier run in DIR")
 
@@ -71,6 +83,23 @@ def _run(options: argparse.Namespace) -> None:
     notebook = find_notebook(options.notebook)
     out = options.out or unused_folder(notebook.name)
     _announce(run_notebook(notebook, dict(options.p), out, options.overwrite))
+
+
+def _report(options: argparse.Namespace) -> None:
+    from ethocode.publish.folders import unused_folder
+    from ethocode.publish.report import write_report
+
+    require_at_least(0, seed=options.seed)
+    page = write_report(
+        options.file,
+        dict(options.p),
+        options.out or unused_folder("report"),
+        kind=options.kind,
+        profile=options.profile or "auto",
+        seed=options.seed,
+        overwrite=options.overwrite,
+    )
+    _announce(page)
 
 
 def _data(options: argparse.Namespace) -> int:

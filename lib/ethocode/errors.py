@@ -11,6 +11,10 @@ class DataUnavailableError(InputError):
     """A real data set is neither on this machine nor downloadable."""
 
 
+class LayoutError(InputError):
+    """A file doesn't look like the kind of data that was asked for."""
+
+
 class TooLittleDataError(InputError):
     """The data is valid, but can't support the analysis that was asked for."""
 

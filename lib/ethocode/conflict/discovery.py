@@ -1,9 +1,10 @@
-"""Groups that can be trusted: proposed by one half of the fights, confirmed by the other.
+"""Groups that can be trusted: proposed by some of the fights, and confirmed by the rest.
 
 A sparse basis always contains groups, even in noise. A group is *confirmed* if its members meet
-in the other half of the fights more often than in null fights, allowing for the number of groups.
+in the held-out fights more often than in null fights, allowing for the number of groups.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ from ethocode.arrays import Array, Seed
 from ethocode.conflict.covariance import co_occurrence
 from ethocode.conflict.groups import Group, basis_groups
 from ethocode.conflict.null import null_matrix
+from ethocode.conflict.prediction import tuned
 from ethocode.conflict.sparse_code import SparseCodeModel
 from ethocode.conflict.splits import random_splits
 from ethocode.data.fights import Fights
@@ -35,12 +37,23 @@ class Discovery:
 
 
 def discover_groups(
-    fights: Fights, sparseness: float = 0.316, *, n_nulls: int = 99, random_state: Seed = 0
+    fights: Fights,
+    sparseness: float | Sequence[float] = 0.316,
+    *,
+    n_nulls: int = 99,
+    random_state: Seed = 0,
 ) -> Discovery:
-    """Propose groups from a basis's largest elements (one per individual), and test them."""
-    split_seed, fit_seed, *null_seeds = draw_seeds(random_state, n_nulls + 2)
-    [(first, second)] = random_splits(fights, 1, n_train=len(fights) // 2, random_state=split_seed)
-    model = SparseCodeModel(sparseness, random_state=fit_seed).fit(fights[first])
+    """Propose groups from a basis's largest elements (one per individual), and test them.
+
+    Given several values of `sparseness`, the proposing fights choose among them.
+    """
+    [(first, second)] = random_splits(fights, 1, random_state=random_state)
+    fit_seed, *null_seeds = draw_seeds(random_state, n_nulls + 1)
+    model = SparseCodeModel(random_state=fit_seed)
+    if isinstance(sparseness, Sequence):
+        search = tuned(model, sparseness=sparseness).fit(fights.matrix[first])
+        sparseness = float(search.best_params_["sparseness"])
+    model.set_params(sparseness=sparseness).fit(fights[first])
     groups = basis_groups(model.components_, len(fights.names))
     groups = [group for group in dict.fromkeys(groups) if len(group) > 1]
 

@@ -19,6 +19,7 @@ from ethocode.conflict.distinct import distinct_fights
 from ethocode.conflict.guessing import Energy, energy_with, share_of_guess
 from ethocode.conflict.metropolis import Chains, Walkers, run_chains
 from ethocode.data.fights import Fights, FightsLike, as_matrix
+from ethocode.data.limits import require_fights_within_limits
 from ethocode.errors import InputError, SamplingWarning, TooLittleDataError
 
 BLOCK_BYTES = 2**26  # candidate fights are built this much at a time
@@ -32,6 +33,7 @@ class FightModel(BaseEstimator, ABC):
         fights = as_matrix(X)
         if not fights.any():
             raise TooLittleDataError("There is no fight to learn from.")
+        require_fights_within_limits(*fights.shape)
         self._fit(fights)
         self.n_features_in_ = fights.shape[1]
         sizes = fights.sum(axis=1)

@@ -8,6 +8,7 @@ from ethocode.errors import TooLittleDataError, require_at_least
 
 Split = tuple[Array, Array]
 PAPER_IN_SAMPLE = 500
+MOST_HELD_OUT = 3000
 
 
 def random_splits(
@@ -15,18 +16,22 @@ def random_splits(
 ) -> list[Split]:
     """Row numbers (in sample, held out), drawn at random as in the paper.
 
-    By default 500 fights are in sample, or half of them if there are fewer than 1,000.
+    By default 500 fights are in sample, or ten per individual if that is more, but at most half.
+    The rest are held out, up to 3,000 of them, since more would only slow the test.
     """
     require_at_least(1, n_splits=n_splits)
-    n_fights, rng = len(as_matrix(fights)), np.random.default_rng(random_state)
-    n_train = in_sample_size(n_fights, n_train)
-    orders = [rng.permutation(n_fights) for _ in range(n_splits)]
-    return [(np.sort(order[:n_train]), np.sort(order[n_train:])) for order in orders]
+    matrix, rng = as_matrix(fights), np.random.default_rng(random_state)
+    n_train = in_sample_size(matrix, n_train)
+    orders = [rng.permutation(len(matrix)) for _ in range(n_splits)]
+    return [
+        (np.sort(order[:n_train]), np.sort(order[n_train:][:MOST_HELD_OUT])) for order in orders
+    ]
 
 
-def in_sample_size(n_fights: int, n_train: int | None = None) -> int:
+def in_sample_size(matrix: Array, n_train: int | None = None) -> int:
     """`n_train` or its default, checked to leave fights on both sides."""
-    n_train = min(PAPER_IN_SAMPLE, n_fights // 2) if n_train is None else n_train
+    n_fights, enough = len(matrix), max(PAPER_IN_SAMPLE, 10 * matrix.shape[1])
+    n_train = min(enough, n_fights // 2) if n_train is None else n_train
     if not 0 < n_train < n_fights:
         raise TooLittleDataError(f"Can't learn from {n_train} of {n_fights} fights and test too.")
     return n_train

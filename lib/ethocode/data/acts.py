@@ -7,6 +7,7 @@ import pandas as pd
 
 from ethocode.arrays import Array
 from ethocode.data.fights import Fights
+from ethocode.data.limits import require_fights_within_limits
 from ethocode.errors import InputError, TooLittleDataError
 
 
@@ -47,6 +48,7 @@ def fights_from_acts(
     if not named.any():
         raise TooLittleDataError("The log names no participant.")
 
+    require_fights_within_limits(fight_of_act.max() + 1, len(distinct_names))
     matrix = np.zeros((fight_of_act.max() + 1, len(distinct_names)), dtype=np.uint8)
     matrix[np.tile(fight_of_act, len(participants))[named], individual[named]] = 1
     times = None if time is None else acts[time].groupby(fight_of_act).min().to_numpy()
@@ -69,20 +71,21 @@ def number_fights(
     times = acts[time].to_numpy("datetime64[us]")
     events = np.zeros(len(acts), int) if event is None else pd.factorize(acts[event], sort=True)[0]
     order = np.lexsort((times, events))
-    starts_fight = (np.diff(events[order]) != 0) | (np.diff(times[order]) > _duration(gap))
+    starts_fight = (np.diff(events[order]) != 0) | (np.diff(times[order]) > duration(gap))
     numbers = np.zeros(len(acts), int)
     numbers[order[1:]] = np.cumsum(starts_fight)
     return numbers
 
 
-def _duration(gap: str) -> np.timedelta64:
+def duration(gap: str) -> np.timedelta64:
+    """A length of time written with its unit, such as "2min"."""
     problem = InputError(f"gap needs a length and a unit, such as '2min' or '90s', not {gap!r}.")
     if not any(character.isalpha() for character in str(gap)):  # pandas would assume nanoseconds
         raise problem
     try:
-        duration = pd.Timedelta(gap)
+        length = pd.Timedelta(gap)
     except ValueError:
         raise problem from None
-    if not duration >= pd.Timedelta(0):
+    if not length >= pd.Timedelta(0):
         raise problem
-    return duration.to_timedelta64()
+    return length.to_timedelta64()

@@ -66,7 +66,7 @@ class Fights:
         return np.array(self.matrix, dtype=dtype, copy=copy)
 
     def __repr__(self) -> str:
-        return f"<{len(self):,} fights among {len(self.names)} individuals: {self.source.name}>"
+        return self.source.describe(f"{len(self):,} fights among {len(self.names)} individuals")
 
     @property
     def shape(self) -> tuple[int, ...]:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import ndimage
 
 from ethocode.arrays import Array
+from ethocode.data.limits import require_within_limit
 from ethocode.data.source import Source
 from ethocode.errors import InputError, TooLittleDataError
 
@@ -106,7 +107,7 @@ class Sequences:
 
     def __repr__(self) -> str:
         size = f"{len(self)} recordings, {self.n_states} states, {self.lengths.sum():,} steps"
-        return f"<{size}: {self.source.name}>"
+        return self.source.describe(size)
 
     @property
     def n_states(self) -> int:
@@ -156,7 +157,9 @@ class Sequences:
 
     def collapsed(self) -> "Sequences":
         """Merge each run of one state into one step, so that time counts transitions."""
-        merged = self.with_arrays(array[np.diff(array, prepend=-1) != 0] for array in self.arrays)
+        merged = self.with_arrays(
+            a[np.append(True, a[1:] != a[:-1])[: len(a)]] for a in self.arrays
+        )
         return self if merged.lengths.sum() == self.lengths.sum() else merged
 
 
@@ -169,6 +172,7 @@ def as_sequences(sequences: SequencesLike) -> Sequences:
         return sequences
     arrays = tuple(_checked(array, np.iinfo(np.int32).max) for array in sequences)
     n_states = max((int(array.max(initial=0)) + 1 for array in arrays), default=0)
+    require_within_limit("states", n_states)
     return Sequences(arrays, tuple(range(n_states)))
 
 

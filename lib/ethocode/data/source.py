@@ -11,3 +11,7 @@ class Source:
     credit: str = ""
     simulated: bool = False
     notes: tuple[str, ...] = ()
+
+    def describe(self, size: str) -> str:
+        """How a data set of this `size` shows itself: one line, and then its notes."""
+        return "\n  ".join([f"<{size}: {self.name}>", *self.notes])

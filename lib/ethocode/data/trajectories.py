@@ -49,4 +49,4 @@ class Trajectories:
 
     def __repr__(self) -> str:
         frames = sum(map(len, self.positions))
-        return f"<{len(self.positions)} animals, {frames:,} frames: {self.source.name}>"
+        return self.source.describe(f"{len(self.positions)} animals, {frames:,} frames")

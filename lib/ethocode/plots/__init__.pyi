@@ -45,7 +45,9 @@ from .prediction import plot_group_size as plot_group_size
 from .prediction import plot_scores as plot_scores
 from .recovery import plot_group_counts as plot_group_counts
 from .recovery import plot_kin_recovery as plot_kin_recovery
+from .recovery import plot_structure_test as plot_structure_test
 from .style import panels as panels
+from .style import plain as plain
 from .style import use_style as use_style
 from .timescales import plot_expansion as plot_expansion
 from .timescales import plot_information as plot_information

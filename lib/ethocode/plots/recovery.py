@@ -3,6 +3,7 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
+from ethocode.conflict.structure import StructureTest
 from ethocode.plots.style import BLACK, BLUE, GREY, VERMILION, axes, band, percent_axis
 
 STRENGTH_LABEL = "strength of the planted structure"
@@ -38,3 +39,13 @@ def _curves(ax: Axes, trials: pd.DataFrame, curves: dict[str, tuple[str, str]]) 
         mean = values.mean()
         band(ax, mean.index, mean, values.std().fillna(0), marker="o", color=colour, label=label)
     ax.set_xlabel(STRENGTH_LABEL)
+
+
+def plot_structure_test(test: StructureTest, ax: Axes | None = None) -> Axes:
+    """The data's unevenness, against that of its null fights."""
+    ax = axes(ax, 2.6)
+    ax.hist(test.nulls, 20, color=GREY, label="null fights")
+    ax.axvline(test.observed, color=BLACK, linewidth=2, label="data")
+    ax.set(xlabel="unevenness of meetings (χ² per pair)", ylabel="count")
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
+    return ax

@@ -5,8 +5,6 @@ import json
 import os
 import shutil
 import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -17,6 +15,7 @@ from ethocode import checkpoints
 from ethocode.data.downloads import REMOTE_FILES, cache_folder, fetch
 from ethocode.errors import DataUnavailableError
 from ethocode.publish.effort import effort_for
+from ethocode.publish.execution import execute, side_by_side
 from ethocode.publish.folders import new_folder
 from ethocode.publish.results import Results
 from ethocode.publish.sources import PACKAGE, Notebook, all_notebooks
@@ -34,7 +33,6 @@ DEPENDENCIES = (
     "pywavelets",
     "scikit-image",
 )
-NOTEBOOKS_AT_ONCE = 2  # each uses every core, but not while it starts up or draws
 
 
 @dataclass(frozen=True)
@@ -62,12 +60,10 @@ def prepare_edition(
             parameters["dataset"] = "simulated"
         return _refresh(notebook, parameters, folder / notebook.name)
 
-    pool = ThreadPoolExecutor(NOTEBOOKS_AT_ONCE)
     os.environ[checkpoints.VARIABLE] = str(_checkpoint_folder())  # the kernels inherit it
     try:
-        fingerprints = list(pool.map(refresh, notebooks))
+        fingerprints = side_by_side(refresh, notebooks)
     finally:
-        pool.shutdown(cancel_futures=True)
         del os.environ[checkpoints.VARIABLE]
     results = {n.name: Results.read(folder / n.name, n.name) for n in notebooks}
     return Edition(folder, results, stand_ins, "".join(fingerprints))
@@ -103,14 +99,10 @@ def _refresh(notebook: Notebook, parameters: dict[str, Any], folder: Path) -> st
     notebook.require_in_sync()
     wanted, stamp = fingerprint(notebook, parameters), folder / "fingerprint"
     if not stamp.exists() or stamp.read_text() != wanted:
-        from ethocode.publish.execution import execute
-
         shutil.rmtree(folder, ignore_errors=True)  # a failed run must not leave the old figures
-        began = time.perf_counter()
         with new_folder(folder) as staged:
             Results(notebook.name, execute(notebook, parameters)).write(staged)
             (staged / stamp.name).write_text(wanted)
-        print(f"Ran {notebook.name} in {time.perf_counter() - began:.0f} s", file=sys.stderr)
     return wanted
 
 

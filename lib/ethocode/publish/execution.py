@@ -2,7 +2,9 @@
 
 import logging
 import sys
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import papermill
@@ -15,6 +17,7 @@ from ethocode.publish.parameters import checked_values
 from ethocode.publish.sources import Notebook
 
 logging.getLogger("papermill").addHandler(logging.NullHandler())
+NOTEBOOKS_AT_ONCE = 2  # each uses every core, but not while it starts up or draws
 
 
 class _ThisPython(AsyncKernelManager):
@@ -28,6 +31,7 @@ class _ThisPython(AsyncKernelManager):
 def execute(notebook: Notebook, parameters: Mapping[str, Any]) -> NotebookNode:
     """The executed notebook. A user error inside it is raised again here, as itself."""
     notebook.require_in_sync()
+    began = time.perf_counter()
     try:
         executed = papermill.execute_notebook(
             str(notebook.path),
@@ -47,7 +51,17 @@ def execute(notebook: Notebook, parameters: Mapping[str, Any]) -> NotebookNode:
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if not _is_progress(output)]
     executed.metadata.papermill.input_path = notebook.path.name  # results get shared; paths needn't
+    print(f"Ran {notebook.name} in {time.perf_counter() - began:.0f} s", file=sys.stderr)
     return executed
+
+
+def side_by_side(function: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
+    """``map``, for a function that executes a notebook. After a failure, no more are started."""
+    pool = ThreadPoolExecutor(NOTEBOOKS_AT_ONCE)
+    try:
+        return list(pool.map(function, items))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _is_progress(output: NotebookNode) -> bool:

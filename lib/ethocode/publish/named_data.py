@@ -1,33 +1,48 @@
 """From a notebook's `dataset` and `options` parameters to its data."""
 
 import inspect
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from ethocode import datasets
 from ethocode.data.downloads import fetch
-from ethocode.errors import DataUnavailableError, require_choice
+from ethocode.data.readers.fights import read_fights
+from ethocode.data.readers.sequences import read_sequences
+from ethocode.data.readers.table import TableSource, Where
+from ethocode.data.readers.trajectories import read_trajectories
+from ethocode.data.sequences import Sequences
+from ethocode.errors import DataUnavailableError, InputError, require_choice
 from ethocode.publish.parameters import convert
 
 
 @dataclass(frozen=True)
 class DataKind:
-    """A real data set, and the simulator that can stand in for it."""
+    """A real data set, the simulator that can stand in for it, and the reader of users' files."""
 
     real_name: str
     load: Callable[..., Any]
     simulate: Callable[..., Any]
+    read: Callable[..., Any]
 
 
-FIGHTS = DataKind("hyenas", datasets.load_hyenas, datasets.simulate_society)
-SEQUENCES = DataKind("flies", datasets.load_flies, datasets.simulate_flies)
-TRAJECTORIES = DataKind("optogenetic", datasets.load_optogenetic, datasets.simulate_trajectories)
+FIGHTS = DataKind("hyenas", datasets.load_hyenas, datasets.simulate_society, read_fights)
+SEQUENCES = DataKind("flies", datasets.load_flies, datasets.simulate_flies, read_sequences)
+TRAJECTORIES = DataKind(
+    "optogenetic", datasets.load_optogenetic, datasets.simulate_trajectories, read_trajectories
+)
 
 
 def open_data(kind: DataKind, dataset: str, options: Mapping[str, Any], seed: int) -> Any:
-    """The named data. Only "auto" with no options may fall back on the simulator."""
-    require_choice("dataset", dataset, ["auto", kind.real_name, "simulated"])
+    """The named data, or a file's. Only "auto" with no options may fall back on the simulator."""
+    names = ["auto", kind.real_name, "simulated"]
+    if dataset not in names:
+        if not Path(dataset).expanduser().exists() and not set(dataset) & set("*?["):
+            raise InputError(
+                f"dataset {dataset!r} is neither a file nor one of: {', '.join(names)}."
+            )
+        return open_file(kind, dataset, options)
     if dataset == "auto" and not options:
         try:
             fetch(kind.real_name)
@@ -35,16 +50,39 @@ def open_data(kind: DataKind, dataset: str, options: Mapping[str, Any], seed: in
             print(f"Using simulated data: {error}")
             dataset = "simulated"
     if dataset == "simulated":
-        return kind.simulate(random_state=seed, **_checked_options(kind.simulate, options))
-    return kind.load(**_checked_options(kind.load, options))
+        return kind.simulate(random_state=seed, **_checked(_kinds(kind.simulate), options))
+    return kind.load(**_checked(_kinds(kind.load), options))
 
 
-def _checked_options(function: Callable[..., Any], options: Mapping[str, Any]) -> dict[str, Any]:
-    kinds = {
-        name: "list[float]" if isinstance(each.default, tuple) else type(each.default).__name__
-        for name, each in inspect.signature(function).parameters.items()
-        if name != "random_state"
+def open_file(kind: DataKind, path: str, options: Mapping[str, Any]) -> Any:
+    """A user's data. Runs of one state are merged, unless the option ``frames`` is true."""
+    checked = _checked(option_names(kind), options)
+    in_frames, data = checked.pop("frames", False), kind.read(path, **checked)
+    if not isinstance(data, Sequences) or in_frames or (merged := data.collapsed()) is data:
+        return data
+    note = (
+        f"Merged runs of one state: {data.lengths.sum():,} steps became {merged.lengths.sum():,}."
+    )
+    return replace(merged, source=replace(data.source, notes=(*data.source.notes, note)))
+
+
+def option_names(kind: DataKind) -> dict[str, str]:
+    """The options that a file takes, each with the kind of value that it is converted to."""
+    return _kinds(kind.read) | ({"frames": "bool"} if kind is SEQUENCES else {})
+
+
+def _kinds(function: Callable[..., Any]) -> dict[str, str]:
+    simple: dict[Any, str] = {bool: "bool", int: "int", float: "float", str: "str"}
+    known: dict[Any, str] = simple | {kind | None: name for kind, name in simple.items()}
+    known |= {Sequence[float]: "list[float]", Where: "dict", TableSource | None: "str"}
+    return {
+        name: known.get(parameter.annotation, "list[str]")
+        for name, parameter in inspect.signature(function).parameters.items()
+        if name not in ("source", "random_state")
     }
+
+
+def _checked(kinds: Mapping[str, str], options: Mapping[str, Any]) -> dict[str, Any]:
     for name in options:
         require_choice("option", name, kinds or ["(this data set has none)"])
     return {name: convert(name, value, kinds[name]) for name, value in options.items()}

@@ -94,6 +94,10 @@ class Page:
         fields = {"claim": statement, "published": published, "found": found, "rule": rule}
         self._tag("claim", {"text/plain": text}, name=name, verdict=verdict, **fields)
 
+    def finding(self, text: str) -> None:
+        """Say what was found, in plain words. A report opens with these."""
+        self._tag("finding", {"text/plain": text}, name=text)
+
     def skip(self, reason: str) -> None:
         """Say why a part of the analysis can't be done on this data."""
         self._tag("skip", {"text/plain": f"Skipped: {reason}"}, name=reason)
@@ -101,8 +105,7 @@ class Page:
     def _load(self, kind: DataKind) -> Any:
         data = open_data(kind, *self._request)
         self.source = data.source
-        text = "\n".join([repr(data), *self.source.notes])
-        self._tag("values", {"text/plain": text}, data=self.source.name)
+        self._tag("values", {"text/plain": repr(data)}, data=self.source.name)
         return data
 
     def _tag(self, kind: str, shown: Mapping[str, str], /, **fields: Any) -> None:

@@ -12,6 +12,8 @@ from ethocode.errors import InputError, require_choice
 
 KINDS = {
     "str": "text",
+    "bool": "true or false",
+    "list[str]": "a name, or a list such as [a, b]",
     "int": "a whole number",
     "float": "a number",
     "list[int]": "a list of whole numbers, such as [1, 10]",
@@ -62,8 +64,14 @@ def convert(name: str, value: Any, kind: str) -> Any:
 
 
 def _as_kind(value: Any, kind: str) -> Any:
+    if kind == "bool":
+        return bool(["false", "true"].index(str(value).lower()))
     if isinstance(value, bool):
         raise TypeError
+    if kind == "list[str]":  # only brackets make a list, so that any column name can be typed
+        listing = isinstance(value, str) and value.startswith("[")
+        value = yaml.load(value, yaml.BaseLoader) if listing else value
+        return [str(item) for item in (value if isinstance(value, list | tuple) else [value])]
     if kind == "int":
         return int(str(value))
     if kind == "float" and math.isfinite(float(value)):

@@ -22,6 +22,7 @@ class Results:
     tables: dict[str, dict[str, Any]] = field(default_factory=dict)
     claims: dict[str, dict[str, Any]] = field(default_factory=dict)
     skipped: dict[str, dict[str, Any]] = field(default_factory=dict)
+    findings: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         named = {
@@ -29,6 +30,7 @@ class Results:
             "table": self.tables,
             "claim": self.claims,
             "skip": self.skipped,
+            "finding": self.findings,
         }
         for output in (out for cell in self.notebook.cells for out in cell.get("outputs", ())):
             for kind, fields in output.get("metadata", {}).get("ethocode", {}).items():

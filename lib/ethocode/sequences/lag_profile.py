@@ -5,10 +5,12 @@ In a Markov chain T(τ) = T(1)^τ, so each eigenvalue decays as |λ_k(1)|^τ, an
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.sparse.linalg import ArpackNoConvergence, eigs
 
 from ethocode.arrays import Array, Seed
 from ethocode.data.sequences import Sequences, SequencesLike, as_sequences
@@ -111,6 +113,24 @@ def _measures(counts: Array, n_modes: int) -> tuple[Array, float] | None:
         chain = markov_chain(counts)
     except TooLittleDataError:
         return None
-    moduli = np.sort(np.abs(np.linalg.eigvals(chain.matrix)))[::-1][1 : n_modes + 1].clip(max=1)
+    moduli = np.sort(np.abs(_leading_eigenvalues(chain.matrix, n_modes + 1)))[::-1][
+        1 : n_modes + 1
+    ].clip(max=1)
     padded = np.pad(moduli, (0, n_modes - len(moduli)))  # a small chain has no further modes
     return np.append(mutual_information(counts), padded), chain.coverage
+
+
+def _leading_eigenvalues(matrix: Array, count: int) -> Array:
+    if len(matrix) > max(200, 4 * count):  # finding them all takes time n^3
+        start = np.random.default_rng(0).random(len(matrix))
+        with suppress(ArpackNoConvergence):  # as when many are of equal modulus
+            return eigs(
+                matrix,
+                count + 2,
+                v0=start,
+                ncv=4 * count + 30,
+                maxiter=100,
+                tol=1e-7,
+                return_eigenvectors=False,
+            )
+    return np.linalg.eigvals(matrix)

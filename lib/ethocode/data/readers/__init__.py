@@ -1,0 +1,1 @@
+"""Reading fights and sequences from the files that people really have."""

@@ -1,0 +1,263 @@
+"""`read_fights`: from a user's file to `Fights`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ethocode.data.acts import duration, fights_from_acts
+from ethocode.data.fights import Fights
+from ethocode.data.limits import require_fights_within_limits
+from ethocode.data.readers import vocabulary as words
+from ethocode.data.readers.arrays import is_array_file, read_variables
+from ethocode.data.readers.fight_matrix import yes_no_columns, yes_no_matrix
+from ethocode.data.readers.fight_times import require_one_day, row_times, time_columns
+from ethocode.data.readers.individuals import with_individuals
+from ethocode.data.readers.names import case_note, participant_names
+from ethocode.data.readers.table import (
+    Columns,
+    Table,
+    TableSource,
+    Where,
+    as_list,
+    listed,
+    read_table,
+)
+from ethocode.data.source import Source
+from ethocode.errors import InputError, LayoutError, TooLittleDataError, require_choice
+
+
+def read_fights(
+    source: TableSource,
+    participants: Columns = None,
+    time: Columns = None,
+    event: Columns = None,
+    gap: str = "2min",
+    *,
+    session: Columns = None,
+    where: Where = None,
+    min_fights: int = 1,
+    top: int | None = None,
+    individuals: TableSource | None = None,
+    dayfirst: bool | None = None,
+    time_unit: str | None = None,
+    separator: str | None = None,
+    missing: Sequence[str] | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> Fights:
+    """Read a log of acts, a list of fights, or a matrix. Plainly named columns need no options.
+
+    What was understood, and what was left out, is in the result's ``source.notes``.
+
+    Parameters
+    ----------
+    participants : column or columns
+        Those that hold names. For a matrix, the individuals' own columns.
+    time : column, or [date, time of day]
+        In a log, more than `gap` between acts starts a new fight. ``[]`` ignores times.
+    event : column or columns
+        Rows that agree in these are one fight.
+    session : column or columns
+        A fight never spans two values of these.
+    where : dict
+        Keep only rows with these values, such as ``{"clan": "a", "act": ["bite", "chase"]}``.
+    min_fights, top : int
+        Keep only individuals in at least so many fights, or only so many of the most frequent.
+    individuals : file or DataFrame
+        Names, with any of mother, matriline, role and rank.
+    dayfirst, time_unit, separator, missing
+        Settle what a file leaves open: whether 03/04 is in April, the unit of numeric times, what
+        parts the names in a cell, and which words (such as "NA") stand for nobody.
+    sheet, encoding : str
+        The worksheet, or the variable in a .mat or HDF5 file; an encoding other than UTF-8, UTF-16
+        or Windows-1252.
+    """
+    if is_array_file(source):
+        if any(option is not None for option in (participants, time, event, session, where)):
+            raise InputError("An array has no named columns, so options about columns don't apply.")
+        fights, notes = (
+            _from_array(Path(source).expanduser(), sheet),
+            ["Read a matrix with no names."],
+        )
+    else:
+        named = [
+            name
+            for each in (participants, time, event, session, list(where or ()))
+            for name in as_list(each)
+        ]
+        table = read_table(source, named=named, sheet=sheet, encoding=encoding)
+        table.keep(where)
+        filters = table.named(list(where or ()), "where")
+        columns, is_matrix = _participant_columns(table, participants, named)
+        clock = [c for c in time_columns(table, time) if c not in columns]
+        times = row_times(table, clock, dayfirst, time_unit) if clock else None
+        table.notes += [f"Times are from {listed(clock)}."] * bool(clock)
+        if is_matrix:
+            fights, used = _from_matrix(table, columns, times), list[str]()
+        else:
+            names = participant_names(table, columns, separator, missing)
+            fights, used = _from_names(table, columns, names, times, event, session, gap)
+        ignored = [c for c in table.cells if c not in (*columns, *clock, *used, *filters)]
+        notes = table.notes + [f"Ignored the columns {listed(ignored)}."] * bool(ignored)
+
+    fights = _without_rare(fights, min_fights, top, notes)
+    if individuals is not None:
+        fights, note = with_individuals(fights, individuals)
+        notes.append(note)
+    name = "a table" if isinstance(source, pd.DataFrame) else Path(source).name
+    return replace(fights, source=Source(name, notes=(*notes, *case_note(fights.names))))
+
+
+def _participant_columns(table: Table, given: Columns, named: list[str]) -> tuple[list[str], bool]:
+    """The columns that say who took part, and whether they are a matrix."""
+    if given is not None:
+        columns = table.named(given, "participants")
+        return columns, len(columns) > 1 and set(columns) <= set(yes_no_columns(table))
+    about_rows = words.DATE | words.TIME | words.EVENT | words.SESSION | words.GROUP
+    labels = table.matching(about_rows | set(map(words.key, named)))
+    require_fights_within_limits(1, table.cells.shape[1] - len(labels) - 1)
+    ticks = yes_no_columns(table, labels)
+    actors, recipients = (table.matching(keys) for keys in (words.ACTOR, words.RECIPIENT))
+    numbered = [c for c in table.cells if words.NUMBERED.fullmatch(words.key(c))]
+    if actors and recipients and actors[0] not in ticks:
+        return table.only(words.ACTOR, "participants") + table.only(
+            words.RECIPIENT, "participants"
+        ), False
+    if len(numbered) > 1 and numbered[0] not in ticks:
+        return numbered, False
+    if lists := table.only(words.PARTICIPANTS, "participants"):
+        return lists, False
+    if len(ticks) > max(1, (table.cells.shape[1] - len(labels)) / 2):
+        # A column of small counts among the ticks is a slip to report, not a column to ignore.
+        counts = [
+            c
+            for c in table.cells.columns[1:]
+            if c not in labels and table.cells[c].isin(["0"]).any()
+        ]
+        return [c for c in table.cells if c in ticks or c in counts], True
+    if table.matching(words.EVENT | words.GROUP | set(map(words.key, named))) and (
+        one_each := table.only(words.INDIVIDUAL, "participants")
+    ):
+        return one_each, False
+    raise LayoutError(
+        f"Can't tell which of {listed(table.cells)} say who took part. Give participants=."
+    )
+
+
+def _from_matrix(table: Table, columns: list[str], times: pd.Series | None) -> Fights:
+    require_fights_within_limits(len(table.cells), len(columns))
+    table.notes.append(f"Read a matrix: one fight per row, and {len(columns)} individuals.")
+    fights = Fights(yes_no_matrix(table, columns), tuple(columns))
+    if times is None:
+        return fights
+    return replace(fights, times=times.to_numpy())[np.argsort(times.to_numpy(), kind="stable")]
+
+
+def _from_names(
+    table: Table,
+    columns: list[str],
+    names: pd.Series,
+    times: pd.Series | None,
+    event: Columns,
+    session: Columns,
+    gap: str,
+) -> tuple[Fights, list[str]]:
+    """Group rows into fights: by event, or else by time if they are acts, or else one by one."""
+    one_name_per_row = len(columns) == 1 and not names.index.has_duplicates
+    events = table.named(event, "event") if event is not None else table.only(words.EVENT, "event")
+    if not events and event is None and one_name_per_row:
+        events = table.only(words.GROUP, "event")
+    sessions = (
+        table.matching(words.SESSION | words.GROUP)
+        if session is None
+        else table.named(session, "session")
+    )
+    if times is not None and events and all(words.key(c) in words.SESSION for c in events):
+        events, sessions = (
+            [],
+            list(dict.fromkeys(events + sessions)),
+        )  # an observation period isn't one fight
+    for column in events:
+        if (empty := table.cells[column] == "").any():
+            raise InputError(f"Row {table.cells.index[empty][0]} has nothing under {column!r}.")
+    grouping = list(dict.fromkeys(sessions + events))
+    block = (
+        table.cells.groupby(grouping, sort=False, observed=True).ngroup()
+        if grouping
+        else pd.Series(0, table.cells.index)
+    )
+
+    lists_fights = all(
+        words.key(c) in words.PARTICIPANTS or words.NUMBERED.fullmatch(words.key(c))
+        for c in columns
+    )
+    has_clock = times is not None and (
+        (times != times.dt.normalize()).any() or duration(gap) >= np.timedelta64(1, "D")
+    )
+    if events:
+        rule = f"rows with the same {listed(events)} are one fight"
+        if times is not None:
+            _require_brief(times, block, events)
+    elif has_clock and not (lists_fights and len(columns) != 2):
+        require_one_day(times, block)
+        rule = f"a gap of more than {gap} starts a new fight"
+        rule += f", as does a change of {listed(sessions)}" * bool(sessions)
+    else:
+        rule, block = "each row is one fight", pd.Series(range(len(block)), block.index)
+    table.notes.append(
+        f"Read {len(table.cells):,} rows, with names under {listed(columns)}; {rule}."
+    )
+
+    acts = pd.DataFrame({"block": block} | ({} if times is None else {"time": times}))
+    if times is not None and not rule.startswith("a gap"):
+        acts["time"] = times.groupby(block).transform("min")
+    acts = acts.join(names.rename("name"))
+    return fights_from_acts(
+        acts, ["name"], time=None if times is None else "time", event="block", gap=gap
+    ), grouping
+
+
+def _require_brief(times: pd.Series, block: pd.Series, events: list[str]) -> None:
+    late = times - times.groupby(block).transform("min") > pd.Timedelta("12h")
+    if late.any():
+        raise InputError(
+            f"Row {times.index[late][0]} has the same {listed(events)} as a row over 12 hours "
+            "earlier. "
+            "If numbers restart each day, give event=[date, number]."
+        )
+
+
+def _from_array(path: Path, variable: str | None) -> Fights:
+    def choose(names: list[str]) -> list[str]:
+        if variable is None and len(names) != 1:
+            raise LayoutError(f"{path.name} holds {listed(names)}. Choose the matrix with sheet=.")
+        require_choice("sheet", variable or names[0], names)
+        return [variable or names[0]]
+
+    [parts] = read_variables(path, choose, "cells of fights x individuals").values()
+    if (
+        len(parts) != 1
+        or parts[0].ndim != 2
+        or min(parts[0].shape) < 2
+        or parts[0].dtype.kind not in "biuf"
+    ):
+        raise LayoutError(f"{path.name} isn't one matrix of fights by individuals.")
+    require_fights_within_limits(*parts[0].shape)
+    matrix = parts[0] > 0 if np.isin(parts[0], (-1, 1)).all() else parts[0]
+    return Fights(matrix, tuple(str(number + 1) for number in range(matrix.shape[1])))
+
+
+def _without_rare(fights: Fights, min_fights: int, top: int | None, notes: list[str]) -> Fights:
+    common = int(np.sum(fights.counts >= min_fights))
+    if not common or not fights.matrix.any():
+        raise TooLittleDataError(f"Nobody is in {max(min_fights, 1)} or more fights.")
+    n_kept = common if top is None else min(common, top)
+    kept = fights.most_frequent(n_kept) if n_kept < len(fights.names) else fights[fights.sizes > 0]
+    if rare := sorted(set(fights.names) - set(kept.names)):
+        notes.append(f"Left out the {len(rare)} least frequent individuals: {listed(rare)}.")
+    if len(kept) < len(fights):
+        notes.append(f"Left out {len(fights) - len(kept):,} fights with nobody in them.")
+    return kept

@@ -1,0 +1,158 @@
+"""`ethocode report`: every analysis that fits a user's file, as one page."""
+
+import hashlib
+import json
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from papermill import PapermillExecutionError
+
+from ethocode.data.fights import Fights
+from ethocode.data.readers.sequences import data_files
+from ethocode.data.sequences import Sequences
+from ethocode.errors import InputError, LayoutError
+from ethocode.publish.edition import DEPENDENCIES
+from ethocode.publish.effort import effort_for
+from ethocode.publish.execution import execute, side_by_side
+from ethocode.publish.folders import new_folder
+from ethocode.publish.named_data import FIGHTS, SEQUENCES, open_file, option_names
+from ethocode.publish.report_plan import MOST_INDIVIDUALS, first_stage, second_stage
+from ethocode.publish.results import Results
+from ethocode.publish.sources import find_notebook
+
+KINDS = {"fights": FIGHTS, "sequences": SEQUENCES}
+
+
+@dataclass
+class Report:
+    """What has been run so far, and what was skipped and why, by notebook."""
+
+    shared: dict[str, Any]
+    results: dict[str, Results] = field(default_factory=dict)
+    skipped: dict[str, str] = field(default_factory=dict)
+    parameters: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    def run(self, plan: Mapping[str, dict[str, Any] | str]) -> None:
+        """Carry out a plan, which gives each notebook its own parameters or a reason to skip it."""
+        for name, outcome in zip(plan, side_by_side(self._attempt, plan.items()), strict=True):
+            if isinstance(outcome, str):
+                self.skipped[name] = outcome
+            else:
+                self.results[name] = outcome
+
+    def _attempt(self, entry: tuple[str, dict[str, Any] | str]) -> Results | str:
+        name, own = entry
+        if isinstance(own, str):
+            return own
+        notebook = find_notebook(name)
+        self.parameters[name] = own = (
+            own | {"demonstrations": False} if "demonstrations" in notebook.parameters else own
+        )
+        try:
+            return Results(name, execute(notebook, self.shared | own))
+        except InputError as error:
+            return str(error)
+        except PapermillExecutionError as error:  # the other analyses are still worth having
+            print(f"{name} failed: {error.ename}: {error.evalue}", file=sys.stderr)
+            return f"It failed, which is a fault in ethocode ({error.ename}: {error.evalue})."
+
+
+def write_report(
+    source: str,
+    options: Mapping[str, Any],
+    out: Path,
+    *,
+    kind: str | None = None,
+    profile: str = "auto",
+    seed: int = 0,
+    overwrite: bool = False,
+) -> Path:
+    """Analyse `source`, read with `options`. Returns the page."""
+    effort, (data, options) = effort_for(profile), _read(source, dict(options), kind)
+    print(repr(data), file=sys.stderr)
+    record = {
+        "inputs": _checksums([*data_files(source), *filter(None, [options.get("individuals")])]),
+        "read as": type(data).__name__.lower(),
+        "options": options,
+        "profile": effort.name,
+        "seed": seed,
+        "made": datetime.now(UTC).isoformat(timespec="seconds"),
+        "versions": {"python": sys.version.split()[0]}
+        | {name: version(name) for name in ("ethocode", *DEPENDENCIES)},
+    }
+    dataset = f"./{source}" if source in ("auto", "simulated", "hyenas", "flies") else source
+    report = Report({"dataset": dataset, "options": options, "seed": seed, "profile": effort.name})
+    with new_folder(out, overwrite) as folder:
+        report.run(first_stage(data))
+        report.run(second_stage(data, report.results))
+        if not report.results:
+            raise InputError(f"Nothing can be analysed. {next(iter(report.skipped.values()))}")
+        for name, results in report.results.items():
+            results.write(folder / name)
+        record["parameters"] = {name: report.parameters[name] for name in report.results}
+        text = json.dumps(record, indent=2, ensure_ascii=False, default=str)
+        (folder / "record.json").write_text(text, encoding="utf-8")
+        (folder / "report.html").write_text(_page(data, report, text), encoding="utf-8")
+    return out / "report.html"
+
+
+def _read(
+    source: str, options: dict[str, Any], kind: str | None
+) -> tuple[Fights | Sequences, dict[str, Any]]:
+    """The data, as whichever kind it can be read as, and the options that read it."""
+    data_files(source)
+    kinds = (
+        [kind]
+        if kind
+        else [k for k, each in KINDS.items() if set(options) <= set(option_names(each))]
+    )
+    if not kind and not Path(source).expanduser().is_file():
+        kinds = ["sequences"]
+    found, problems = {}, []
+    for name in kinds or KINDS:
+        try:
+            found[name] = open_file(KINDS[name], source, options)
+        except InputError as error:
+            problems.append(error)
+    if len(found) == 2 and found["fights"].sizes.max() == 1:  # one-hot behaviours
+        del found["fights"]
+    if len(found) == 2:
+        raise InputError(
+            "This could be fights or sequences. Add --kind fights or --kind sequences."
+        )
+    if not found:
+        telling = [error for error in problems if not isinstance(error, LayoutError)]
+        raise telling[0] if telling else InputError("\n".join(dict.fromkeys(map(str, problems))))
+    [data] = found.values()
+    if isinstance(data, Fights) and len(data.names) > MOST_INDIVIDUALS and "top" not in options:
+        return _read(source, options | {"top": MOST_INDIVIDUALS}, "fights")
+    return data, options
+
+
+def _checksums(paths: list[Any]) -> list[dict[str, str]]:
+    sums = []
+    for path in (Path(each).expanduser() for each in paths):
+        with path.open("rb") as file:
+            sums.append(
+                {"file": path.name, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
+            )
+    return sums
+
+
+def _page(data: Fights | Sequences, report: Report, record: str) -> str:
+    loader = jinja2.FileSystemLoader(Path(__file__).parent)
+    template = jinja2.Environment(loader=loader, autoescape=True).get_template("report.html.j2")
+    titles = {name: find_notebook(name).title for name in (*report.results, *report.skipped)}
+    return template.render(
+        data=data,
+        summary=repr(data).splitlines()[0][1:-1],
+        report=report,
+        titles=titles,
+        record=record,
+    )

@@ -1,0 +1,200 @@
+import gzip
+
+import h5py
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.io
+
+import ethocode as ec
+from ethocode.data.limits import LIMITS
+
+FIGHTS = [{"Zoë", "Bay", "Elm"}, {"Bay"}, {"Elm", "Oak"}]
+LOG = """date,time,actor,recipient
+2021-03-14,07:00,Zoë,Bay
+2021-03-14,07:02,Elm,Zoë
+2021-03-14,07:05,Bay,
+2021-04-05,19:05,Elm,Oak
+"""
+MATRIX = '"","Zoë","Bay","Elm","Oak"\n"1",1,1,1,0\n"2",0,1,0,0\n"3",0,0,1,1\n'
+
+
+def members(fights):
+    return [set(np.array(fights.names)[row > 0]) for row in fights.matrix]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="f.csv", **options):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return ec.read_fights(tmp_path / name, **options)
+
+    return read
+
+
+def recoded(yes, no):
+    return MATRIX.replace(",1", f",{yes}").replace(",0", f",{no}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LOG,
+        MATRIX,
+        recoded("TRUE", "FALSE"),
+        recoded("+1", "-1"),
+        recoded("1.0", "0.0"),
+        recoded("x", ""),
+        MATRIX.replace('"",', "", 1),
+        "participants\nZoë;Bay;Elm\nBay\nElm; Oak\n",
+        'fight,members\n1,"Zoë, Bay, Elm"\n2,Bay\n3,"Elm,Oak"\n',
+        "id1,id2,id3\nZoë,Bay,Elm\nBay,,\nElm,Oak\n",
+        "event,individual\n7,Zoë\n7,Bay\n2,Bay\n7,Elm\n10,Elm\n10,Oak\n",
+        "Time (s),actor,target\n0,Zoë,Bay\n120,Elm,Zoë\n241,Bay,\n900,Elm,Oak\n",
+        "fight,time,actor,recipient\n1,7:00,Zoë,Bay\n1,7:30,Elm,Bay\n2,7:31,Bay,\n3,7:31,Elm,Oak\n",
+    ],
+)
+def test_every_layout_needs_no_options(read, text):
+    assert members(read(text)) == FIGHTS
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        LOG.replace(",", ";"),
+        LOG.replace(",", "\t").encode("utf-16"),
+        LOG.replace("\n", "\r\n").encode("cp1252"),
+        LOG.encode("utf-8-sig"),
+        "Field notes, 2021\nObserver:,me\n\n" + LOG.replace("\n", "\n,,,\n"),
+        LOG.replace(",", " , ").replace("Bay", "Bay\u00a0"),
+        LOG.replace("date,time,actor,recipient", "DATE,Time,Actor ,RECIPIENT"),
+        LOG.replace("2021-03-14", "14/03/2021").replace("2021-04-05", "05/04/2021"),
+        LOG.replace("2021-03-14", "3/14/21").replace("2021-04-05", "4/5/21"),
+        LOG.replace("2021-03-14", "14 Mar 2021").replace("2021-04-05", '"April 5, 2021"'),
+        LOG.replace("2021-03-14", "44269").replace("2021-04-05", "44291"),
+        LOG.replace("19:05", "7:05 PM"),
+        LOG.replace(",07", ",2018-01-01 07").replace(",19", ",2018-01-01 19"),
+        LOG + LOG.splitlines()[0],
+    ],
+)
+def test_a_file_as_people_save_it_reads_as_the_clean_one(read, content):
+    clean, messy = read(LOG), read(content)
+    assert members(messy) == FIGHTS
+    assert (messy.times == clean.times).all()
+
+
+def test_gzip_workbooks_frames_and_arrays(read, tmp_path):
+    assert members(read(gzip.compress(LOG.encode()), "f.csv.gz")) == FIGHTS
+    matrix = read(MATRIX).matrix
+    read(LOG)
+    frame = pd.read_csv(tmp_path / "f.csv", parse_dates=["date"])
+    frame.to_excel(tmp_path / "f.xlsx", index=False, startrow=2, startcol=1)
+    assert members(ec.read_fights(frame)) == members(ec.read_fights(tmp_path / "f.xlsx")) == FIGHTS
+
+    np.save(tmp_path / "f.npy", 2 * matrix.astype(int) - 1)
+    scipy.io.savemat(tmp_path / "f.mat", {"X": matrix})
+    with h5py.File(tmp_path / "f.h5", "w") as file:
+        file["X"] = matrix
+    for suffix in ("npy", "mat", "h5"):
+        assert (ec.read_fights(tmp_path / f"f.{suffix}").matrix == matrix).all()
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "settled_by"),
+    [
+        (
+            LOG.replace("2021-03-14", "04/03/2021").replace("2021-04-05", "05/04/2021"),
+            "dayfirst",
+            {"dayfirst": True},
+        ),
+        (LOG.replace("Bay,\n", "Bay,NA\n"), "missing=", {"missing": ["NA"]}),
+        (
+            LOG.replace("actor,recipient", "from,to"),
+            "participants=",
+            {"participants": ["From", "to"]},
+        ),
+        ("participants\nZoë Bay Elm\nBay\nElm Oak\n", "separator=", {"separator": " "}),
+        (
+            "time,actor,target\n0,Zoë,Bay\n2,Elm,Zoë\n5,Bay,\n9,Elm,Oak\n",
+            "time_unit=",
+            {"time_unit": "min"},
+        ),
+        (
+            "date,fight,name\n2020-01-01,1,Zoë;Bay;Elm\n2020-01-01,2,Bay\n2020-01-02,1,Elm;Oak\n",
+            "restart each day",
+            {"event": ["date", "fight"]},
+        ),
+    ],
+)
+def test_an_ambiguity_names_the_option_that_settles_it(read, text, message, settled_by):
+    with pytest.raises(ec.InputError, match=message):
+        read(text)
+    assert members(read(text, **settled_by)) == FIGHTS
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (MATRIX.replace('"2",0', '"2",2'), "Row 3 has '2' under 'Zoë'"),
+        (MATRIX.replace('"2",0', '"2",'), "Row 3 has ''"),
+        (MATRIX.replace('"2",0', '"2",-1'), "both 0 and -1"),
+        (MATRIX.replace("Oak", "Elm"), "both called 'Elm'"),
+        (LOG.replace("07:05", "soon"), "Row 4: 'soon'"),
+        (LOG.replace("Elm,Oak", "Elm,Oak,Fir"), "Row 5 has more cells"),
+        ("time,actor,target\n17:00,a,b\n07:00,a,c\n", "no date"),
+        ("", "empty"),
+        (b"\x89PNG\0\0\0", "isn't text"),
+    ],
+)
+def test_bad_input_is_named(read, content, message):
+    with pytest.raises(ec.InputError, match=message):
+        read(content)
+
+
+def test_dates_alone_never_merge_a_days_acts(read):
+    assert len(read("date,actor,target\n2020-01-01,a,b\n2020-01-01,c,d\n")) == 2
+
+
+def test_odd_names_stay_names_and_case_is_pointed_out(read):
+    assert read("NA,None,007,na\n1,0,1,0\n0,1,1,1\n").names == ("NA", "None", "007", "na")
+    fights = read("actor,target\nNA,007\n7,na\nna,NA\n")
+    assert fights.names == ("007", "7", "NA", "na")
+    assert "'NA' and 'na'" in fights.source.notes[-1]
+
+
+def test_filters_rare_individuals_and_kinship(read):
+    text = "troop,act,actor,target\nn,bite,a,b\nn,groom,a,z\ns,bite,y,z\n"
+    text += "n,chase,b,c\nn,bite,c,a\nn,bite,a,d\n"
+    kin = pd.DataFrame({"Name": [*"abc"], "Mom": ["unknown", "a", "unknown"]})
+    fights = read(
+        text, where={"troop": "n", "act": ["bite", "chase"]}, min_fights=2, individuals=kin
+    )
+    assert members(fights) == [{"a", "b"}, {"b", "c"}, {"a", "c"}, {"a"}]
+    assert fights.kinship().sum() == 2
+    assert "least frequent individuals: 'd'" in repr(fights)
+    with pytest.raises(ec.InputError, match="holds 'n', 's'"):
+        read(text, where={"troop": "N"})
+
+
+def test_large_input_is_read_and_larger_refused(read, tmp_path, monkeypatch, rng):
+    pairs = pd.DataFrame(rng.integers(500, size=(20_000, 2)), columns=["actor", "target"])
+    assert ec.read_fights(pairs).shape == (20_000, 500)
+    with pytest.raises(ec.InputError, match="limit is 2,000"):
+        ec.read_fights(pd.DataFrame({"actor": range(50_000), "target": 0}))
+    np.lib.format.open_memmap(tmp_path / "huge.npy", "w+", np.uint8, (300_000, 1000))
+    with pytest.raises(ec.InputError, match="limit is 200,000,000"):
+        ec.read_fights(tmp_path / "huge.npy")
+    monkeypatch.setitem(LIMITS, "bytes in one table, uncompressed", 10_000)
+    with pytest.raises(ec.InputError, match="uncompressed"):
+        read(gzip.compress(LOG.encode() * 500), "f.csv.gz")
+
+
+@pytest.mark.parametrize(
+    "model", [ec.FrequencyModel(), ec.SpinGlassModel(), ec.SparseCodeModel(random_state=0)], ids=str
+)
+def test_twins_strangers_and_more_individuals_than_fights(model, rng):
+    fights = rng.random((6, 12)) < 0.3
+    fights[:, 1], fights[:, 2], fights[:, 3] = fights[:, 0], False, np.arange(6) == 0
+    assert np.isfinite(model.fit(fights).energy(np.eye(12))).all()
+    assert 0 <= model.score(np.ones((1, 12)) - np.eye(12)) <= 1
+    assert model.guess([np.arange(12) == 4])[0, 2] == 0  # someone never seen is never the guess

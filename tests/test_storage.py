@@ -1,0 +1,59 @@
+import json
+import pickle
+
+import numpy as np
+import pytest
+
+import ethocode as ec
+
+
+@pytest.mark.parametrize(
+    "model",
+    [ec.FrequencyModel(), ec.SpinGlassModel(n_kept=5), ec.SparseCodeModel(0.2, random_state=0)],
+    ids=str,
+)
+def test_a_saved_model_is_the_same_model(model, small_society, tmp_path):
+    ec.save_model(model.fit(small_society), tmp_path / "fit.npz")
+    loaded = ec.load_model(tmp_path / "fit.npz")
+    assert vars(loaded).keys() == vars(model).keys()
+    assert (loaded.get_params(), loaded.names_) == (model.get_params(), model.names_)
+    assert (loaded.energy(small_society) == model.energy(small_society)).all()
+    with pytest.raises(ec.InputError, match="overwrite=True"):
+        ec.save_model(model, tmp_path / "fit.npz")
+
+
+def test_a_saved_network_is_the_same_network(tmp_path, rng):
+    recordings = [rng.integers(3, size=300)]
+    model = ec.RecurrentModel("GRU", n_units=4, n_epochs=1).fit(recordings)
+    ec.save_model(model, tmp_path / "fit.npz")
+    assert (
+        ec.load_model(tmp_path / "fit.npz").surprise(recordings)[0] == model.surprise(recordings)[0]
+    ).all()
+
+
+def write_as_documented(path, version):
+    values = {"n_features_in_": 2, "names_": ["a", "b"], "mean_size_": 1, "large_size_": 2}
+    header = {
+        "format": "ethocode-fit",
+        "version": version,
+        "model": "FrequencyModel",
+        "values": values,
+    }
+    np.savez(path, header=json.dumps(header), fields_=[1.0, 2.0])
+    return path
+
+
+def test_version_1_opens_and_a_later_version_is_refused(tmp_path):
+    assert ec.load_model(write_as_documented(tmp_path / "1.npz", 1)).energy([[1, 1]]) == 3
+    with pytest.raises(ec.InputError, match="newer ethocode"):
+        ec.load_model(write_as_documented(tmp_path / "2.npz", 2))
+
+
+def test_pickles_and_cut_off_files_are_refused(tmp_path):
+    whole = write_as_documented(tmp_path / "whole.npz", 1).read_bytes()
+    (tmp_path / "a").write_bytes(pickle.dumps({}))
+    (tmp_path / "b").write_bytes(whole[:-40])
+    np.savez(tmp_path / "c.npz", header=np.array({}, dtype=object))
+    for name in ("a", "b", "c.npz"):
+        with pytest.raises(ec.InputError, match="isn't a whole model"):
+            ec.load_model(tmp_path / name)
