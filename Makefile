@@ -18,8 +18,18 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-benchmarks: $(READY)
-	$(BIN)/python benchmarks/run.py
+benchmarks: $(READY) .venv/coniii/installed
+	$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable ".[benchmarks]"
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
+# ConIII needs NumPy 1, so it gets an environment of its own.
+.venv/coniii/installed:
+	$(PYTHON) -m venv .venv/coniii
+	.venv/coniii/bin/pip install --quiet "numpy<2" "scipy<1.12" numba matplotlib multiprocess mpmath \
+		joblib threadpoolctl setuptools wheel
+	CONDA_PREFIX=$(CURDIR)/.venv/coniii .venv/coniii/bin/pip install --quiet --no-build-isolation \
+		--no-deps coniii==3.0.1
+	touch $@
 
 sync: $(READY)
 	$(BIN)/jupytext --sync notebooks/*.py

@@ -1,8 +1,16 @@
 """Part I's models against the paper's recipes and other libraries."""
 
+import json
+import subprocess
+from pathlib import Path
+
 import numpy as np
+from scipy.optimize import minimize
+from sklearn.decomposition import DictionaryLearning, sparse_encode
 
 import ethocode as ec
+from ethocode.conflict.guessing import energy_with, share_of_guess
+from ethocode.conflict.probability_flow import ProbabilityFlow
 from harness import Row, timed
 from oracles import candidate_fights, paper_fit, scipy_energy
 
@@ -44,3 +52,63 @@ def sparse_energy(in_sample, held_out, n_starts):
             f"mean excess {excess:+.4f}",
             excess <= 0.002,
         )
+
+
+def dictionary_score(in_sample, held_out, seed):
+    """scikit-learn's dictionary learning in the same test, with its lasso cost as the energy."""
+    learned = DictionaryLearning(19, alpha=0.3, fit_algorithm="cd", random_state=seed)
+    atoms = learned.fit(in_sample.astype(float)).components_
+    fight, hidden = np.nonzero(held_out)
+    others = held_out[fight] - np.eye(held_out.shape[1], dtype=np.uint8)[hidden]
+
+    def energy(fights):
+        codes = sparse_encode(fights.astype(float), atoms, algorithm="lasso_cd", alpha=0.3)
+        return np.sum((fights - codes @ atoms) ** 2, axis=1) / 2 + 0.3 * np.abs(codes).sum(axis=1)
+
+    energies, absent = np.full(others.shape, np.inf), np.nonzero(others == 0)
+    energies[absent] = energy_with(energy, others, *absent)  # the peer gets distinct fights too
+    return share_of_guess(energies)[np.arange(len(hidden)), hidden].mean()
+
+
+def fit_and_score(in_sample, held_out, n_starts):
+    def ours(seed):
+        return ec.SparseCodeModel(random_state=seed).fit(in_sample).score(held_out)
+
+    mine = np.mean([timed(ours, seed) for seed in range(3)], axis=0)
+    theirs = np.mean([timed(dictionary_score, in_sample, held_out, s) for s in range(3)], axis=0)
+    quality = f"accuracy {mine[0]:.1%} against {theirs[0]:.1%}"
+    yield Row(
+        "Sparse fit and scoring", "scikit-learn dictionary", mine[1], theirs[1], 5, quality, True
+    )
+
+
+def spin_glass(in_sample, held_out, n_starts):
+    model, seconds = timed(ec.SpinGlassModel().fit, in_sample, repeats=5)
+    flow = ProbabilityFlow(in_sample, model.penalty)
+
+    def objective(vector):
+        couplings = vector.reshape(model.couplings_.shape)
+        value, flows = flow.evaluate(couplings)
+        return value, flow.gradient(couplings, flows).ravel()
+
+    start, limits = model.couplings_.ravel(), {"ftol": 1e-15, "gtol": 1e-10, "maxiter": 5000}
+    gap = (
+        1
+        - minimize(objective, start, jac=True, method="L-BFGS-B", options=limits).fun
+        / objective(start)[0]
+    )
+    script = Path(__file__).with_name("coniii_peer.py")
+    command = [script.parents[1] / ".venv/coniii/bin/python", script]
+    peer = subprocess.run(
+        command, input=json.dumps(in_sample.tolist()), capture_output=True, text=True, check=True
+    )
+    quality = f"L-BFGS lowers K by only {gap:.0e} of itself"
+    yield Row(
+        "Spin-glass fit",
+        "ConIII pseudolikelihood",
+        seconds,
+        float(peer.stdout.split()[-1]),
+        50,
+        quality,
+        gap < 1e-7,
+    )

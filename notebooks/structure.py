@@ -39,9 +39,9 @@ test = ec.structure_test(fights, n_nulls=n_nulls, random_state=seed)
 structured = test.p_value <= 0.05
 page.figure(
     "test",
-    plots.plot_structure_test(test),
+    [plots.plot_structure_test(test, ax, which=i) for i, ax in enumerate(plots.panels(1, 2, 2.8))],
     caption=f"How unevenly pairs meet, in the data and in {n_nulls} sets of null fights.",
-    alt="A histogram of unevenness in null fights, and a line at the value for the data.",
+    alt="Two histograms of unevenness in null fights, each with a line at the value for the data.",
 )
 page.finding(
     f"Individuals don't meet at random: some pairs fight together more, or less, than their "

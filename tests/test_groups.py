@@ -42,3 +42,9 @@ def test_nothing_is_confirmed_in_null_fights(society):
     trials = ec.recovery_trials({"null": nulls})
     assert trials["proposed"].min() > 0
     assert (trials["confirmed"] > 0).sum() <= 3
+
+
+def test_one_inseparable_pair_among_many_strangers_is_structure(rng):
+    fights = rng.random((70, 90)) < 0.03
+    fights[:, 0] = fights[:, 1] = rng.random(70) < 0.3
+    assert ec.structure_test(fights).p_value <= 0.05

@@ -20,6 +20,10 @@ def test_counts_match_a_plain_loop(arrays, lag):
     assert not counts.any()
 
 
+def test_large_counts_do_not_overflow():
+    assert ec.transition_counts([np.zeros(200_000, int)] * 2, 3).item() == 2 * 199_997
+
+
 def test_small_integer_types_do_not_overflow():
     assert ec.transition_counts([np.array([200, 250], np.uint8)], 1)[0, 200, 250] == 1
 

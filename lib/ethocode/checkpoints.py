@@ -8,37 +8,33 @@ import hashlib
 import os
 import pickle
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-Result = TypeVar("Result")
 VARIABLE = "ETHOCODE_CHECKPOINTS"
-WORTH_KEEPING = 0.05  # seconds
 
 
-def resumable(function: Callable[..., Result], task: tuple[Any, ...]) -> Result:
-    """``function(*task)``, or its stored result."""
-    path = _checkpoint(function, task)
-    if path and path.exists():
-        return pickle.loads(path.read_bytes())
-    began = time.perf_counter()
-    result = function(*task)
-    if path and time.perf_counter() - began > WORTH_KEEPING:
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as unfinished:
-            pickle.dump(result, unfinished)
-        Path(unfinished.name).replace(path)
-    return result
-
-
-def _checkpoint(function: Callable[..., Any], task: tuple[Any, ...]) -> Path | None:
+def checkpoint_for(call: object) -> Path | None:
+    """Where the result of `call`, a function and its arguments, is kept; None if it isn't."""
     folder = os.environ.get(VARIABLE)
     if not folder or not Path(folder).is_dir():
         return None
     try:
-        call = pickle.dumps((function, task))
+        identity = pickle.dumps(call)
     except (pickle.PicklingError, AttributeError):  # a lambda or a local function has no name
         return None
     # Functions are identified by name, which says nothing of one that a notebook defines.
-    return None if b"__main__" in call else Path(folder, hashlib.sha256(call).hexdigest())
+    return None if b"__main__" in identity else Path(folder, hashlib.sha256(identity).hexdigest())
+
+
+def recall(checkpoint: Path) -> Any:
+    """A stored result."""
+    return pickle.loads(checkpoint.read_bytes())
+
+
+def store(checkpoint: Path, result: Any) -> None:
+    """Keep a result, whole or not at all."""
+    checkpoint.parent.mkdir(exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=checkpoint.parent, delete=False) as unfinished:
+        pickle.dump(result, unfinished)
+    Path(unfinished.name).replace(checkpoint)

@@ -1,6 +1,7 @@
 """The `ethocode` command. Each subcommand imports what it needs, so that --help is instant."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,6 +13,8 @@ from ethocode.publish.effort import PROFILES
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one subcommand, and return the exit status."""
     options = _parser().parse_args(arguments)
+    if getattr(options, "cluster", None):
+        os.environ["ETHOCODE_CLUSTER"] = options.cluster  # which the notebooks inherit
     try:
         return options.command(options) or 0
     except (InputError, OSError) as error:
@@ -55,6 +58,11 @@ def _parser() -> argparse.ArgumentParser:
     data.add_argument("action", nargs="?", default="list", choices=["list", "download", "verify"])
     data.add_argument("names", nargs="*", metavar="NAME", help="default: all of them")
     data.set_defaults(command=_data)
+
+    for command in (build, run, report):
+        command.add_argument(
+            "--cluster", metavar="ADDRESS", help="send sweeps to this Dask scheduler"
+        )
     return parser
 
 

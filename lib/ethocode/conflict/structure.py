@@ -11,23 +11,29 @@ from ethocode.data.fights import FightsLike, as_matrix
 from ethocode.parallel import draw_seeds, run_tasks
 from ethocode.significance import max_statistic_p_values
 
+STATISTICS = ("mean over pairs", "most uneven pair")
+
 
 @dataclass(frozen=True, eq=False)
 class StructureTest:
-    """The `unevenness` of the data and of each null. The p-value is exact."""
+    """The two `STATISTICS` of the data, and of each null. One exact p-value covers both."""
 
-    observed: float
+    observed: Array
     nulls: Array
     p_value: float
 
 
-def unevenness(fights: Array) -> float:
-    """How far pairs' meetings stray from the product of their frequencies: a chi-squared per pair."""
+def unevenness(fights: Array) -> Array:
+    """How far meetings stray from the product of frequencies, as a chi-squared: mean and largest.
+
+    The mean notices many weak preferences, and the largest notices one strong one.
+    """
     together = co_occurrence(fights)
     pairs = np.triu_indices(len(together), 1)
     met, product = together[pairs], np.outer(together.diagonal(), together.diagonal())[pairs]
     expected = product * met.sum() / max(product.sum(), 1)
-    return float(np.sum((met - expected) ** 2 / (expected + 1)) / max(len(met), 1))
+    strays = (met - expected) ** 2 / (expected + 1)
+    return np.array([strays.sum() / max(len(met), 1), strays.max(initial=0)])
 
 
 def structure_test(
@@ -40,10 +46,8 @@ def structure_test(
         unevenness(matrix),
         np.array(run_tasks(_of_null, tasks, "Shuffling fights", n_jobs)),
     )
-    return StructureTest(
-        observed, nulls, float(max_statistic_p_values(np.array([observed]), nulls[:, None])[0])
-    )
+    return StructureTest(observed, nulls, float(max_statistic_p_values(observed, nulls).min()))
 
 
-def _of_null(matrix: Array, seed: int) -> float:
+def _of_null(matrix: Array, seed: int) -> Array:
     return unevenness(null_matrix(matrix, seed))

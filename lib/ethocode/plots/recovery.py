@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ethocode.conflict.structure import StructureTest
+from ethocode.conflict.structure import STATISTICS, StructureTest
 from ethocode.plots.style import BLACK, BLUE, GREY, VERMILION, axes, band, percent_axis
 
 STRENGTH_LABEL = "strength of the planted structure"
@@ -41,11 +41,11 @@ def _curves(ax: Axes, trials: pd.DataFrame, curves: dict[str, tuple[str, str]]) 
     ax.set_xlabel(STRENGTH_LABEL)
 
 
-def plot_structure_test(test: StructureTest, ax: Axes | None = None) -> Axes:
-    """The data's unevenness, against that of its null fights."""
+def plot_structure_test(test: StructureTest, ax: Axes | None = None, *, which: int = 0) -> Axes:
+    """One of the test's two statistics for the data, against that of its null fights."""
     ax = axes(ax, 2.6)
-    ax.hist(test.nulls, 20, color=GREY, label="null fights")
-    ax.axvline(test.observed, color=BLACK, linewidth=2, label="data")
-    ax.set(xlabel="unevenness of meetings (χ² per pair)", ylabel="count")
+    ax.hist(test.nulls[:, which], 20, color=GREY, label="null fights")
+    ax.axvline(test.observed[which], color=BLACK, linewidth=2, label="data")
+    ax.set(xlabel=f"χ², {STATISTICS[which]}", ylabel="count")
     ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
     return ax

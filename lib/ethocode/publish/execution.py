@@ -39,6 +39,7 @@ def execute(notebook: Notebook, parameters: Mapping[str, Any]) -> NotebookNode:
             checked_values(notebook.parameters, parameters),
             kernel_name="python3",
             kernel_manager_class=_ThisPython,
+            extra_arguments=["--log-level=CRITICAL"],  # it calls its own shutdown an error
             progress_bar=False,
             stderr_file=sys.stderr,  # passes on the library's progress bars
         )

@@ -1,0 +1,38 @@
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+
+import ethocode as ec
+from ethocode.parallel import run_tasks
+
+calls = []
+
+
+def square_unless_interrupted(number):
+    calls.append(number)
+    if len(calls) == 4:
+        raise KeyboardInterrupt
+    return number**2
+
+
+def test_an_interrupted_sweep_resumes_from_the_work_it_finished(tmp_path, monkeypatch):
+    monkeypatch.setenv("ETHOCODE_CHECKPOINTS", str(tmp_path))
+    tasks = [(number,) for number in range(5)]
+    with pytest.raises(KeyboardInterrupt):
+        run_tasks(square_unless_interrupted, tasks, "", n_jobs=1)
+    assert run_tasks(square_unless_interrupted, tasks, "", n_jobs=1) == [0, 1, 4, 9, 16]
+    assert calls == [0, 1, 2, 3, 3, 4]
+
+
+def test_a_dask_cluster_gives_the_same_numbers_as_a_serial_run(small_society, monkeypatch):
+    splits = ec.random_splits(small_society, 2)
+    serial = ec.sweep_sparseness(small_society, splits, [0.1, 0.3], n_starts=2, n_jobs=1)
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1"}
+    with (
+        LocalCluster(dashboard_address="127.0.0.1:0", **options) as cluster,
+        Client(cluster) as client,
+    ):
+        monkeypatch.setenv("ETHOCODE_CLUSTER", cluster.scheduler_address)
+        spread = ec.sweep_sparseness(small_society, splits, [0.1, 0.3], n_starts=2)
+        assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0
+    pd.testing.assert_frame_equal(serial, spread, check_exact=True)
