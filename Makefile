@@ -3,7 +3,7 @@ PROFILE ?= quick
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: book test lint benchmarks sync clean
+.PHONY: book test lint benchmarks record pdf sync clean
 
 book: $(READY)
 	$(BIN)/ethocode build --profile $(PROFILE)
@@ -30,6 +30,9 @@ benchmarks: $(READY) .venv/coniii/installed
 	CONDA_PREFIX=$(CURDIR)/.venv/coniii .venv/coniii/bin/pip install --quiet --no-build-isolation \
 		--no-deps coniii==3.0.1
 	touch $@
+
+record: $(READY)
+	$(BIN)/ethocode record
 
 sync: $(READY)
 	$(BIN)/jupytext --sync notebooks/*.py

@@ -22,9 +22,19 @@ parts:
       - file: book/bottleneck
       - file: book/hierarchy
       - file: book/networks
+  - caption: "Part III: Beyond the sources"
+    numbered: 1
+    chapters:
+      - file: book/societies
+      - file: book/splits
+      - file: book/online
+      - file: book/observers
+      - file: book/better
+      - file: book/personality
   - caption: Results
     chapters:
       - file: book/claims
+      - file: book/record
       - file: book/notebooks
         sections:
           - glob: notebooks/*

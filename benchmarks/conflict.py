@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 from sklearn.decomposition import DictionaryLearning, sparse_encode
 
 import ethocode as ec
-from ethocode.conflict.guessing import energy_with, share_of_guess
+from ethocode.conflict.marking import energy_with, share_of_guess
 from ethocode.conflict.probability_flow import ProbabilityFlow
 from harness import Row, timed
 from oracles import candidate_fights, paper_fit, scipy_energy

@@ -14,14 +14,26 @@ def counts(flies, lag):
     ours, seconds = timed(ec.transition_counts, flies, lags, repeats=5)
     arrays = list(flies.arrays)
     peers = {
-        ("deeptime's estimator", 6): lambda each: TransitionCountEstimator(each, "sliding").fit_fetch(arrays).count_matrix,
-        ("deeptime's inner `count_matrix`", 1): lambda each: count_matrix(arrays, each, sparse_return=False),
+        ("deeptime's estimator", 6): lambda each: (
+            TransitionCountEstimator(each, "sliding").fit_fetch(arrays).count_matrix
+        ),
+        ("deeptime's inner `count_matrix`", 1): lambda each: count_matrix(
+            arrays, each, sparse_return=False
+        ),
     }
     for (name, floor), peer in peers.items():
         theirs, peer_seconds = timed(lambda peer=peer: list(map(peer, lags.tolist())), repeats=3)
         same = (ours == np.array(theirs)).all()
         quality = "identical" if same else "DIFFERENT"
-        yield Row(f"Transition counts, {len(lags)} lags", name, seconds, peer_seconds, floor, quality, same)
+        yield Row(
+            f"Transition counts, {len(lags)} lags",
+            name,
+            seconds,
+            peer_seconds,
+            floor,
+            quality,
+            same,
+        )
 
 
 def bottleneck(flies, lag):

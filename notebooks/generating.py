@@ -85,7 +85,7 @@ page.figure(
 )
 divergence = {name: ec.size_divergence(unseen, made, seed) for name, made in generated.items()}
 shown = dict.fromkeys(models, "ran away") | {
-    name: ec.interval(bits.value, bits.low, bits.high) for name, bits in divergence.items()
+    name: ec.interval(bits) for name, bits in divergence.items()
 }
 page.table(
     "divergence", pd.DataFrame({"model": shown.keys(), "bits (95% interval)": shown.values()})

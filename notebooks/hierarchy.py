@@ -82,7 +82,7 @@ page.figure(
     left,
     caption=f"Bands are ± 1 s.d. over surrogates, each clustered afresh: {n_surrogates} of each kind "
     f"in A, and {effort.n_trials} in B. The data's band is over as many resamples of the animals.",
-    alt="Treeness against the number of levels and against lag, for the data and three comparisons.",
+    alt="Treeness against the number of levels and against lag, for the data and four comparisons.",
 )
 page.table("trials", trials)
 
@@ -95,8 +95,10 @@ page.record(
     ring=shown["ring"],
     chain=shown["one chain for all"],
     floor=shown["permuted"],
+    chains=shown["one chain each"],
 )
-beats_all = value > scores.max()[["one chain for all", "ring"]].max()
+beats = value > scores.max()
+beats_all = beats[["one chain for all", "one chain each", "ring"]].all()
 page.finding(
     f"Clusters of states nest with a treeness of {value:.2f}, where 1 is a perfect tree. That is "
     f"{'above' if beats_all else 'not above'} the range of surrogates with no planted hierarchy."
@@ -108,7 +110,15 @@ page.claim(
     found=f"treeness {ec.plus_minus(value, error, '.2f')}, against {shown['one chain for all']} for a "
     f"Markov chain and {shown['ring']} for a ring",
     rule=f"With six levels, it is above every one of the surrogates ({n_surrogates} of each kind).",
-    holds=beats_all,
+    holds=beats[["one chain for all", "ring"]].all(),
+)
+page.claim(
+    "beyond_chains",
+    "It nests better than memoryless animals that differ from each other (our test).",
+    published="not tested",
+    found=f"treeness {value:.2f}, against {shown['one chain each']} for one chain each",
+    rule=f"With six levels, it is above every one of {n_surrogates} such surrogates.",
+    holds=beats["one chain each"],
 )
 
 # %% [markdown]

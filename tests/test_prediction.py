@@ -5,7 +5,7 @@ from hypothesis import given
 from sklearn.model_selection import cross_val_score
 
 import ethocode as ec
-from ethocode.conflict import model as model_module
+from ethocode.conflict import guesser
 from oracles import plain_score
 from strategies import fight_tables
 
@@ -31,7 +31,7 @@ def test_more_than_64_individuals_and_small_blocks(model, monkeypatch):
     fights = ec.datasets.simulate_society(70, 100)
     whole = model.fit(fights).score(fights[:8])
     assert whole == pytest.approx(plain_score(model.energy, fights[:8]))
-    monkeypatch.setattr(model_module, "BLOCK_BYTES", 3 * 70**2)
+    monkeypatch.setattr(guesser, "BLOCK_BYTES", 3 * 70**2)
     assert model.score(fights[:8]) == whole
 
 

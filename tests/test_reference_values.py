@@ -30,6 +30,8 @@ def test_every_clan_and_year_loads_and_no_other(hyenas):
         (ec.SpinGlassModel(), 0.144, 0.007),
         (ec.SpinGlassModel(penalty=10), 0.179, 0.006),
         (ec.SparseCodeModel(0.316), 0.163, 0.011),
+        (ec.CovarianceModel(), 0.179, 0.008),
+        (ec.DictionaryModel(), 0.181, 0.009),
     ],
     ids=str,
 )
@@ -90,8 +92,7 @@ def test_fly_partitions_and_treeness(flies):
     score = trials.groupby("source")["treeness"].mean()
     assert score["permuted"] == pytest.approx(0.30, abs=0.02)
     assert score["ring"] == pytest.approx(0.5, abs=0.1)
-    chains = trials.query("source == 'one chain for all'")["treeness"]
-    assert chains.mean() == pytest.approx(0.8, abs=2 * chains.std())  # the reference is rough
+    assert score["one chain each"] == pytest.approx(0.8, abs=0.07)
 
 
 def test_fly_cross_entropies(flies):
@@ -110,3 +111,10 @@ def test_optogenetic_flies(optogenetic):
         assert low <= round(bits, 2) <= high
     # The reference, 31%, is where EM stands at scikit-learn's default tolerance; ours converges.
     assert ec.find_pauses(flies.positions, flies.fps).shares.mean() == pytest.approx(0.31, abs=0.05)
+
+
+def test_hyena_splits_by_day_and_forward(hyenas):
+    models = {"m": ec.SpinGlassModel(penalty=10)}
+    by_day = ec.evaluate(models, hyenas, ec.day_splits(hyenas, 10))["accuracy"].mean()
+    forward = ec.evaluate(models, hyenas, ec.forward_splits(hyenas))["accuracy"].mean()
+    assert [by_day, forward] == pytest.approx([0.149, 0.056], abs=0.008)

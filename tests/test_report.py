@@ -38,7 +38,9 @@ def test_a_report_on_fights_with_odd_names(report):
     findings = page.find(id="findings").text
     assert "don't meet at random" in findings
     assert "known kinship" in findings
-    assert page.find(id="skipped") is None
+    assert [item.b.text for item in page.find(id="skipped")("li")] == [
+        "Does a random split flatter?"
+    ]
     assert set(names) <= {cell.text for cell in page.find_all("td")}
     assert all(image["src"].startswith("data:") for image in page.find_all("img"))
     assert "'=1+1" in pd.read_csv("out/fights/individuals.csv")["name"].tolist()

@@ -40,9 +40,11 @@ def test_the_oracle_has_the_right_derivatives(rng):
 
 @pytest.mark.parametrize("sparseness", [0.1, 0.316])
 def test_fit_gets_as_low_as_newton_cg(small_society, sparseness):
-    fights = small_society.matrix[:150]
-    ours = [ec.SparseCodeModel(sparseness, random_state=s).fit(fights).objective_ for s in range(5)]
-    theirs = [paper_fit(fights, sparseness, seed)[1] for seed in range(5)]
+    fights = small_society.matrix[:100]
+    ours = [
+        ec.SparseCodeModel(sparseness, random_state=s).fit(fights).objective_ for s in range(15)
+    ]
+    theirs = [paper_fit(fights, sparseness, seed)[1] for seed in range(15)]
     assert np.mean(ours) <= 1.002 * np.mean(theirs)
 
 

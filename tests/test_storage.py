@@ -9,7 +9,14 @@ import ethocode as ec
 
 @pytest.mark.parametrize(
     "model",
-    [ec.FrequencyModel(), ec.SpinGlassModel(n_kept=5), ec.SparseCodeModel(0.2, random_state=0)],
+    [
+        ec.FrequencyModel(),
+        ec.SpinGlassModel(n_kept=5),
+        ec.SparseCodeModel(0.2, random_state=0),
+        ec.ExemplarModel(),
+        ec.CovarianceModel(),
+        ec.DictionaryModel(random_state=0),
+    ],
     ids=str,
 )
 def test_a_saved_model_is_the_same_model(model, small_society, tmp_path):
@@ -17,7 +24,7 @@ def test_a_saved_model_is_the_same_model(model, small_society, tmp_path):
     loaded = ec.load_model(tmp_path / "fit.npz")
     assert vars(loaded).keys() == vars(model).keys()
     assert (loaded.get_params(), loaded.names_) == (model.get_params(), model.names_)
-    assert (loaded.energy(small_society) == model.energy(small_society)).all()
+    assert (loaded.guess(small_society) == model.guess(small_society)).all()
     with pytest.raises(ec.InputError, match="overwrite=True"):
         ec.save_model(model, tmp_path / "fit.npz")
 

@@ -10,6 +10,8 @@ from .conflict.consensus import many_bases as many_bases
 from .conflict.covariance import co_occurrence as co_occurrence
 from .conflict.covariance import covariance as covariance
 from .conflict.discovery import discover_groups as discover_groups
+from .conflict.exemplar import ExemplarModel as ExemplarModel
+from .conflict.exemplar import recommended_model as recommended_model
 from .conflict.frequency import FrequencyModel as FrequencyModel
 from .conflict.groups import basis_groups as basis_groups
 from .conflict.memory import degrade as degrade
@@ -21,6 +23,16 @@ from .conflict.multi_information import information_parts as information_parts
 from .conflict.multi_information import pairwise_share as pairwise_share
 from .conflict.multi_information import subset_information as subset_information
 from .conflict.null import null_fights as null_fights
+from .conflict.observers import bits_needed as bits_needed
+from .conflict.observers import memory_scaling as memory_scaling
+from .conflict.observers import observer_agreement as observer_agreement
+from .conflict.observers import scaling_exponents as scaling_exponents
+from .conflict.online import OnlineSparseCode as OnlineSparseCode
+from .conflict.online import predict_each_next as predict_each_next
+from .conflict.paired import accuracies as accuracies
+from .conflict.paired import bootstrap as bootstrap
+from .conflict.paired import daily_tally as daily_tally
+from .conflict.paired import tally_marks as tally_marks
 from .conflict.prediction import PENALTY_GRID as PENALTY_GRID
 from .conflict.prediction import SPARSENESS_GRID as SPARSENESS_GRID
 from .conflict.prediction import accuracy_by_size as accuracy_by_size
@@ -29,6 +41,9 @@ from .conflict.prediction import summarise as summarise
 from .conflict.prediction import tuned as tuned
 from .conflict.recovery import kin_agreement as kin_agreement
 from .conflict.recovery import recovery_trials as recovery_trials
+from .conflict.replication import replicate as replicate
+from .conflict.rivals import CovarianceModel as CovarianceModel
+from .conflict.rivals import DictionaryModel as DictionaryModel
 from .conflict.social_meaning import Society as Society
 from .conflict.social_meaning import meaningful_shares as meaningful_shares
 from .conflict.social_meaning import substituted_bases as substituted_bases
@@ -36,6 +51,8 @@ from .conflict.sparse_code import SparseCodeModel as SparseCodeModel
 from .conflict.sparseness_sweep import paper_baselines as paper_baselines
 from .conflict.sparseness_sweep import sweep_sparseness as sweep_sparseness
 from .conflict.spin_glass import SpinGlassModel as SpinGlassModel
+from .conflict.splits import day_splits as day_splits
+from .conflict.splits import forward_splits as forward_splits
 from .conflict.splits import random_splits as random_splits
 from .conflict.structure import structure_test as structure_test
 from .data.acts import fights_from_acts as fights_from_acts
@@ -63,6 +80,8 @@ from .publish.text import interval as interval
 from .publish.text import mean_and_sd as mean_and_sd
 from .publish.text import plus_minus as plus_minus
 from .sequences.bottleneck import soft_bottleneck as soft_bottleneck
+from .sequences.breakdown import information_breakdown as information_breakdown
+from .sequences.breakdown import treeness_by_animal as treeness_by_animal
 from .sequences.embedding import embed as embed
 from .sequences.embedding import wavelet_amplitudes as wavelet_amplitudes
 from .sequences.exact_shuffle import exact_shuffle as exact_shuffle

@@ -59,7 +59,11 @@ def _parser() -> argparse.ArgumentParser:
     data.add_argument("names", nargs="*", metavar="NAME", help="default: all of them")
     data.set_defaults(command=_data)
 
-    for command in (build, run, report):
+    record = commands.add_parser("record", help="in a checkout: refresh the stored run of the book")
+    record.add_argument("--out", type=Path, default=Path("_build/paper"), metavar="DIR")
+    record.set_defaults(command=_record)
+
+    for command in (build, run, report, record):
         command.add_argument(
             "--cluster", metavar="ADDRESS", help="send sweeps to this Dask scheduler"
         )
@@ -108,6 +112,12 @@ def _report(options: argparse.Namespace) -> None:
         overwrite=options.overwrite,
     )
     _announce(page)
+
+
+def _record(options: argparse.Namespace) -> None:
+    from ethocode.publish.record import write_record
+
+    print(f"Wrote {write_record(options.out)}")
 
 
 def _data(options: argparse.Namespace) -> int:

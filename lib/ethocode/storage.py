@@ -28,6 +28,9 @@ CONTENTS = {
         ("sparseness", "start", "random_state"),
         (*_EVERY_FIGHT_MODEL, *_COSTS, "components_"),
     ),
+    "ExemplarModel": (("span",), (*_EVERY_FIGHT_MODEL, "fights_")),
+    "CovarianceModel": ((), (*_EVERY_FIGHT_MODEL, "covariance_")),
+    "DictionaryModel": (("alpha", "random_state"), (*_EVERY_FIGHT_MODEL, "components_")),
     "RecurrentModel": (("cell", "n_units", "n_epochs", "random_state"), ("parameters_",)),
 }
 

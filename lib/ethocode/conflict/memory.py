@@ -7,16 +7,17 @@ Zeros count among the values, so a sparse model pays for saying where its non-ze
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from ethocode.arrays import Array, largest_elements
-from ethocode.conflict.model import FightModel
+from ethocode.conflict.guesser import Guesser
 from ethocode.errors import require_at_least
 from ethocode.information import entropy
 
+Model = TypeVar("Model", bound=Guesser)
 SCALE_BITS = 16
 FULL_PRECISION = 8
 EVERYTHING = np.inf  # as a number of elements kept
@@ -37,16 +38,14 @@ def quantise(values: Array, precision: int) -> Array:
     return step * np.clip(np.round(values / step), lowest, lowest + n_steps)
 
 
-def degrade(
-    model: FightModel, precision: int = FULL_PRECISION, n_elements: float = EVERYTHING
-) -> FightModel:
+def degrade(model: Model, precision: int = FULL_PRECISION, n_elements: float = EVERYTHING) -> Model:
     """A copy of a fitted model with only its `n_elements` largest values, quantised."""
     values = model.stored_values()
     kept = largest_elements(values, int(min(n_elements, values.size)))
     return model.with_stored_values(quantise(kept, precision))
 
 
-def memory_bits(model: FightModel) -> float:
+def memory_bits(model: Guesser) -> float:
     """The bits needed to store a model. It is only meaningful once values are quantised."""
     values = model.stored_values()
     counts = np.unique(values, return_counts=True)[1]

@@ -9,8 +9,8 @@ import pandas as pd
 
 from ethocode.arrays import Seed
 from ethocode.conflict.frequency import FrequencyModel
+from ethocode.conflict.guesser import Guesser
 from ethocode.conflict.memory import EVERYTHING, FULL_PRECISION, Degradations, pareto_front
-from ethocode.conflict.model import FightModel
 from ethocode.conflict.prediction import evaluate
 from ethocode.conflict.sparse_code import SparseCodeModel
 from ethocode.conflict.spin_glass import SpinGlassModel
@@ -48,7 +48,7 @@ class MemorySweep:
         return {str(m): pareto_front(rows) for m, rows in self.trials.groupby("model", sort=False)}
 
 
-def paper_families(n_individuals: int, sparseness: float = 0.316) -> dict[str, list[FightModel]]:
+def paper_families(n_individuals: int, sparseness: float = 0.316) -> dict[str, list[Guesser]]:
     """Each of the paper's models, followed by its more strongly regularised versions."""
     sizes = np.unique(np.round(n_individuals * np.array([4, 7, 10, 14, 18, 22, 26, 32, 39]) / 47))
     subsets = [SpinGlassModel(n_kept=int(size)) for size in sizes if 2 <= size < n_individuals]
@@ -60,7 +60,7 @@ def paper_families(n_individuals: int, sparseness: float = 0.316) -> dict[str, l
 
 
 def sweep_memory(
-    families: Mapping[str, Sequence[FightModel]],
+    families: Mapping[str, Sequence[Guesser]],
     fights: FightsLike,
     splits: Sequence[Split],
     *,

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ethocode.arrays import Array
-from ethocode.conflict.guessing import Energy
+from ethocode.conflict.marking import Energy
 from ethocode.errors import RunawayError, require_at_least
 from ethocode.parallel import progress
 

@@ -9,6 +9,7 @@ K is convex, and Newton's method with conjugate gradients minimises it in about 
 """
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
 
 from ethocode.arrays import Array
@@ -30,9 +31,12 @@ class ProbabilityFlow:
 
     def __init__(self, fights: Array, penalty: float) -> None:
         distinct, which = distinct_fights(fights)
-        self.fights = distinct.astype(float)
+        self.fights, self.by_individual = (
+            csr_array(distinct, dtype=float),
+            csr_array(distinct.T, dtype=float),
+        )
         self.repeats = np.bincount(which)[:, None]
-        self.half_flip = 0.5 - self.fights
+        self.half_flip = 0.5 - distinct
         self.is_field = np.eye(fights.shape[1], dtype=bool)
         self.penalties = np.where(self.is_field, TINY_PENALTY, penalty / 2)  # J holds pairs twice
 
@@ -72,5 +76,5 @@ class ProbabilityFlow:
 
     def _gather(self, by_cost: Array) -> Array:
         """The chain rule: from slopes in each joining cost to slopes in J."""
-        by_pair = self.fights.T @ by_cost
+        by_pair = self.by_individual @ by_cost
         return np.where(self.is_field, by_cost.sum(axis=0), by_pair + by_pair.T)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ethocode.arrays import Array, Seed
 from ethocode.conflict.distinct import distinct_fights, remembering
-from ethocode.conflict.guessing import Energy, mark_lazily
+from ethocode.conflict.marking import Energy, mark_lazily
 from ethocode.conflict.metropolis import Chains, run_chains
 from ethocode.conflict.model import FightModel
 from ethocode.conflict.sparse_energy import FightSolver

@@ -46,7 +46,12 @@ class FightSolver:
         self.undescribed = ~components.any(axis=0)
         self.blocks = []
         with one_blas_thread():
-            _, block_of = connected_components(csr_array(used.T @ used), directed=False)
+            linked = used.T @ used
+            block_of = (
+                np.zeros(len(linked))
+                if linked.all()
+                else connected_components(csr_array(linked), directed=False)[1]
+            )
             for block in np.unique(block_of[~self.undescribed]):
                 members = np.flatnonzero(block_of == block)
                 vectors = np.flatnonzero(used[:, members].any(axis=1))

@@ -47,25 +47,35 @@ def fit_basis(
 
     Fight j counts `weights[j]` times. Returns B, with unit norm and only its live columns, and A.
     """
-    basis = basis / np.linalg.norm(basis)
+    B = basis / np.linalg.norm(basis)
     with one_blas_thread():
-        arrays = fights.T, basis, np.linalg.pinv(basis) @ fights.T, weights
-        X, B, A, w = (np.array(array, dtype=F, order="C") for array in arrays)
+        A = np.linalg.pinv(B) @ fights.T
         for _ in range(MAX_DESCENTS):
-            B, A = _descend(X, w, F(sparseness), B, A)
-            now = survey(B @ A, X, A, F(sparseness), np.empty_like(X))
+            B, A = descend(fights, weights, sparseness, B, A)
+            now = np.sum((fights.T - np.tanh(B @ A)) ** 2, axis=0) + sparseness * np.log1p(
+                A**2
+            ).sum(axis=0)
             afresh, found = FightSolver(B.T, sparseness, MANY_STARTS).solve(fights)
             A[:, afresh < now] = found[afresh < now].T
             if weights @ np.maximum(now - afresh, 0) <= WORTH_A_DESCENT * (weights @ now):
                 break
-    return B.astype(float) / np.linalg.norm(B.astype(float)), A.astype(float)
+    return B, A
+
+
+def descend(
+    fights: Array, weights: Array, sparseness: float, B: Array, A: Array, n_rounds: int = MAX_ROUNDS
+) -> tuple[Array, Array]:
+    """One descent, of at most `n_rounds`, from a B of unit norm and its A."""
+    X, w, B, A = (np.array(array, dtype=F, order="C") for array in (fights.T, weights, B, A))
+    B, A = (array.astype(float) for array in _descend(X, w, F(sparseness), B, A, n_rounds))
+    return B / np.linalg.norm(B), A
 
 
 @compiled
 def _descend(
-    X: Array, weights: Array, sparseness: np.float32, B: Array, A: Array
+    X: Array, weights: Array, sparseness: np.float32, B: Array, A: Array, n_rounds: int
 ) -> tuple[Array, Array]:
-    best_B, best_A, history = B.copy(), A.copy(), np.full(MAX_ROUNDS + PATIENCE, np.inf)
+    best_B, best_A, history = B.copy(), A.copy(), np.full(n_rounds + 1 + PATIENCE, np.inf)
     velocity_B, velocity_A, curvature = np.zeros_like(B), np.zeros_like(A), np.empty_like(X)
     rate, run_up = RATE, 0
 
@@ -74,7 +84,7 @@ def _descend(
         history[now] = history[now - 1]
         if energy <= history[now - 1]:
             history[now], best_B, best_A = energy, B.copy(), A.copy()
-            if history[now - PATIENCE] - energy <= TOLERANCE * energy:
+            if history[now - PATIENCE] - energy <= TOLERANCE * energy or now == len(history) - 1:
                 break
         else:
             B, A, rate, run_up = best_B.copy(), best_A.copy(), 0.8 * rate, 0

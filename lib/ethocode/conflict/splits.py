@@ -3,7 +3,7 @@
 import numpy as np
 
 from ethocode.arrays import Array, Seed
-from ethocode.data.fights import FightsLike, as_matrix
+from ethocode.data.fights import Fights, FightsLike, as_matrix
 from ethocode.errors import TooLittleDataError, require_at_least
 
 Split = tuple[Array, Array]
@@ -26,6 +26,30 @@ def random_splits(
     return [
         (np.sort(order[:n_train]), np.sort(order[n_train:][:MOST_HELD_OUT])) for order in orders
     ]
+
+
+def day_splits(
+    fights: Fights, n_splits: int, *, n_train: int | None = None, random_state: Seed = 0
+) -> list[Split]:
+    """As `random_splits`, but no day has fights on both sides."""
+    require_at_least(1, n_splits=n_splits)
+    rng = np.random.default_rng(random_state)
+    return [_cut(fights, fights.shuffled_days(rng), n_train) for _ in range(n_splits)]
+
+
+def forward_splits(fights: Fights, *, n_train: int | None = None) -> list[Split]:
+    """One split, in which the earliest fights must predict those of all later days."""
+    return [_cut(fights, np.argsort(fights.days, kind="stable"), n_train)]
+
+
+def _cut(fights: Fights, order: Array, n_train: int | None) -> Split:
+    if fights.times is None:
+        raise TooLittleDataError("The fights have no dates, so they can't be split by day.")
+    in_sample, rest = np.split(order, [in_sample_size(fights.matrix, n_train)])
+    held_out = rest[fights.days[rest] != fights.days[in_sample[-1]]][:MOST_HELD_OUT]
+    if not len(held_out):
+        raise TooLittleDataError("The fights fall on too few days to hold any out.")
+    return np.sort(in_sample), np.sort(held_out)
 
 
 def in_sample_size(matrix: Array, n_train: int | None = None) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ethocode.arrays import Array
+from ethocode.arrays import Array, resampled_rows
 from ethocode.data.source import Source
 from ethocode.errors import InputError, require_at_least
 
@@ -82,6 +82,24 @@ class Fights:
     def counts(self) -> Array:
         """The number of fights that each individual took part in."""
         return self.matrix.sum(axis=0, dtype=int)
+
+    @property
+    def days(self) -> Array:
+        """Each fight's day, as a number. Without times, every fight counts as a day of its own."""
+        return (
+            np.arange(len(self))
+            if self.times is None
+            else self.times.astype("datetime64[D]").astype(int)
+        )
+
+    def shuffled_days(self, rng: np.random.Generator) -> Array:
+        """Row numbers, with the days in random order and each day's fights together."""
+        day = np.unique(self.days, return_inverse=True)[1]
+        return np.argsort(rng.permutation(day.max() + 1)[day], kind="stable")
+
+    def resampled_days(self, rng: np.random.Generator) -> "Fights":
+        """A bootstrap sample: as many days, drawn with replacement."""
+        return self[resampled_rows(self.days, rng)]
 
     def most_frequent(self, top: int) -> "Fights":
         """Keep the `top` individuals in the most fights (ties by name), and the fights they had."""

@@ -60,6 +60,11 @@ def hyena_clan_years() -> list[tuple[str, int]]:
     return sorted(set(zip(acts["clan"], acts["time"].dt.year, strict=True)))
 
 
+def society_label(clan: str, year: int) -> str:
+    """A clan and year, as figures name them."""
+    return f"{CLANS[clan]} {year}"
+
+
 def hyena_tables() -> dict[str, pd.DataFrame]:
     """The acts, hyenas and ranks of all clans. The slow R file is converted once, and cached."""
     original = fetch("hyenas")

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import ndimage
 
-from ethocode.arrays import Array
+from ethocode.arrays import Array, resampled_rows
 from ethocode.data.limits import require_within_limit
 from ethocode.data.source import Source
 from ethocode.errors import InputError, TooLittleDataError
@@ -144,12 +144,7 @@ class Sequences:
 
     def resampled(self, rng: np.random.Generator) -> "Sequences":
         """A bootstrap sample: as many animals, drawn with replacement."""
-        animal_of = np.unique(self.animals, return_inverse=True)[1]
-        draws = np.bincount(
-            rng.integers(animal_of.max() + 1, size=animal_of.max() + 1),
-            minlength=animal_of.max() + 1,
-        )
-        return self[np.repeat(np.arange(len(self)), draws[animal_of])]
+        return self[resampled_rows(np.array(self.animals), rng)]
 
     def merged_like(self, data: "Sequences") -> "Sequences":
         """With runs merged if `data` never repeats a state at once, and otherwise unchanged."""

@@ -24,6 +24,7 @@ from ethocode.errors import require_at_least
 REACH = 0.12  # the typical length of a step, on a map that spans -1 to 1
 LEAP = 0.01  # the weight of a step to anywhere at all
 AGREEMENT = 1.2  # log-odds per matching level, at unit strength
+N_STAGES = 20  # tastes drift in this many steps
 N_PIXELS = 201
 
 
@@ -35,6 +36,7 @@ def simulate_flies(
     strength: float = 1.0,
     timescales: Sequence[float] = (1500, 500, 150),
     individuality: float = 0.3,
+    drift: float = 0.0,
     random_state: Seed = 0,
 ) -> Sequences:
     """Simulate sequences of behaviour with long timescales, on a 2-D map.
@@ -47,6 +49,8 @@ def simulate_flies(
         The correlation time of each switch in steps, from the top of the hierarchy down.
     individuality : float
         The s.d. of each fly's log-taste for each state. At 0, all flies follow the same rules.
+    drift : float
+        The s.d. of the change in each log-taste from the middle of a recording to either end.
 
     Returns
     -------
@@ -56,7 +60,7 @@ def simulate_flies(
     n_levels = len(timescales)
     require_at_least(1, n_flies=n_flies, n_steps=n_steps, timescales=min(timescales, default=0))
     require_at_least(2**n_levels, n_states=n_states)
-    require_at_least(0, strength=strength, individuality=individuality)
+    require_at_least(0, strength=strength, individuality=individuality, drift=drift)
     rng = np.random.default_rng(random_state)
 
     patch = np.arange(n_states) * 2**n_levels // n_states
@@ -71,10 +75,16 @@ def simulate_flies(
     arrays, moods = [], []
     for _ in range(n_flies):
         moods.append(_switch(timescales, n_steps, rng))
-        appeal = np.exp(strength * AGREEMENT * agreement + rng.normal(0, individuality, n_states))
-        cumulative = np.cumsum(nearness * appeal[:, None], axis=2)
-        first = int(rng.integers(n_states))
-        arrays.append(_walk(cumulative, moods[-1], first, rng.random(n_steps)))
+        taste, change = rng.normal(0, [[individuality], [drift]], (2, n_states))
+        stages, pieces = (
+            np.linspace(-1, 1, min(N_STAGES, n_steps) if drift else 1),
+            [rng.integers(n_states, size=1)],
+        )
+        for stage, mood in zip(stages, np.array_split(moods[-1], len(stages)), strict=True):
+            appeal = np.exp(strength * AGREEMENT * agreement + taste + stage * change)
+            cumulative = np.cumsum(nearness * appeal[:, None], axis=2)
+            pieces.append(_walk(cumulative, mood, int(pieces[-1][-1]), rng.random(len(mood))))
+        arrays.append(np.concatenate(pieces[1:]))
 
     visits = np.bincount(np.concatenate(arrays), minlength=n_states)
     return Sequences(

@@ -27,7 +27,7 @@ KIN_SUPPORT = 0.25  # each rate is the chance of joining per newcomer, at unit s
 ALPHA_SUPPORT = 0.03
 POLICING = 0.025
 BYSTANDERS = 0.08  # the number drawn in per newcomer, in a fight of unit heat
-HOTTEST = 10.0
+HOTTEST = 16.0
 JUVENILE_TARGETS = 0.3
 FIGHTS_PER_DAY = 9
 
@@ -37,6 +37,8 @@ def simulate_society(
     n_fights: int = 1078,
     *,
     strength: float = 1.0,
+    attendance: float = 1.0,
+    n_eras: int = 1,
     random_state: Seed = 0,
 ) -> Fights:
     """Simulate fights in a group with matrilines, three policers and an alpha female.
@@ -46,6 +48,11 @@ def simulate_society(
     strength : float
         Scales the support of kin and the alpha female, and policing. At 0, who joins a fight
         depends only on how active each individual is and on how hot the fight is.
+    attendance : float
+        The share of individuals who are around on any one day.
+    n_eras : int
+        The record is cut into this many eras, and everyone's place in the society is dealt afresh
+        for each. ``truth`` describes the first.
 
     Returns
     -------
@@ -55,6 +62,8 @@ def simulate_society(
     require_at_least(8, n_individuals=n_individuals)
     require_at_least(1, n_fights=n_fights)
     require_at_least(0, strength=strength)
+    require_at_least(1, n_eras=n_eras)
+    require_at_least(2 / n_individuals, attendance=attendance)
     rng = np.random.default_rng(random_state)
     names = _invented_names(n_individuals, rng)
     matriline = _matrilines(n_individuals)
@@ -65,19 +74,23 @@ def simulate_society(
     # support[i, j]: how strongly i, on joining, draws in j.
     support = KIN_SUPPORT * ((matriline[:, None] == matriline) & (matriline >= 0))
     support[matriline > 0, ALPHA] = ALPHA_SUPPORT
-    matrix = np.array(
-        [
-            _one_fight(activity / activity.sum(), strength * support, policers, strength, rng)
-            for _ in range(n_fights)
-        ]
-    )
+    times = _daytime_starts(n_fights, rng)
+    matrix = np.zeros((n_fights, n_individuals), dtype=bool)
+    for day in np.unique(days := times.astype("datetime64[D]")):
+        around = rng.permutation(n_individuals) < attendance * n_individuals
+        for fight in np.flatnonzero(days == day):
+            matrix[fight] = _one_fight(
+                activity, around, strength * support, policers, strength, rng
+            )
+    for era in np.array_split(matrix, n_eras)[1:]:
+        era[:] = era[:, rng.permutation(n_individuals)]
 
     lines = tuple(tuple(names[matriline == line].tolist()) for line in range(matriline.max() + 1))
     truth = PlantedSociety(lines, tuple(names[policers].tolist()), str(names[ALPHA]))
     return Fights(
         matrix,
         tuple(names.tolist()),
-        _daytime_starts(n_fights, rng),
+        times,
         _describe(names, truth),
         Source("simulated society", simulated=True),
         truth,
@@ -85,8 +98,14 @@ def simulate_society(
 
 
 def _one_fight(
-    activity: Array, support: Array, policers: Array, strength: float, rng: np.random.Generator
+    activity: Array,
+    around: Array,
+    support: Array,
+    policers: Array,
+    strength: float,
+    rng: np.random.Generator,
 ) -> Array:
+    activity = activity * around / (activity @ around)
     n_recorded = 1 if rng.random() < JUVENILE_TARGETS else 2
     present = np.zeros(len(activity), dtype=bool)
     present[rng.choice(len(activity), n_recorded, replace=False, p=activity)] = True
@@ -94,7 +113,7 @@ def _one_fight(
     while newcomers.any():
         pull = support[newcomers].sum(axis=0) + BYSTANDERS * heat * newcomers.sum() * activity
         pull[policers] += strength * POLICING * present.sum()
-        newcomers = ~present & (rng.random(len(activity)) < -np.expm1(-pull))
+        newcomers = around & ~present & (rng.random(len(activity)) < -np.expm1(-pull))
         present |= newcomers
         heat *= 0.8 * 0.6 ** newcomers[policers].sum()
     return present

@@ -1,8 +1,15 @@
+from .breakdown import plot_breakdown as plot_breakdown
+from .breakdown import plot_treeness_by_animal as plot_treeness_by_animal
 from .consensus import plot_covariance_network as plot_covariance_network
 from .consensus import plot_meaning as plot_meaning
 from .consensus import plot_spread as plot_spread
 from .consensus import plot_tiles as plot_tiles
 from .consensus import plot_top_groups as plot_top_groups
+from .estimates import plot_estimates as plot_estimates
+from .estimates import plot_forest as plot_forest
+from .estimates import plot_observer_agreement as plot_observer_agreement
+from .estimates import plot_running_accuracy as plot_running_accuracy
+from .estimates import plot_scaling as plot_scaling
 from .fights import plot_acts as plot_acts
 from .fights import plot_frequencies as plot_frequencies
 from .fights import plot_raster as plot_raster

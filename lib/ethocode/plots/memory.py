@@ -55,7 +55,7 @@ def plot_fronts(sweep: MemorySweep, ax: Axes | None = None, *, raw_bits: int | N
     log_axis(ax, BITS_LABEL)
     percent_axis(ax.yaxis, ACCURACY_LABEL)
     ax.set_ylim(bottom=0)
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, columnspacing=1)
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, columnspacing=1)
     return ax
 
 

@@ -85,9 +85,14 @@ def library_digest(*skipped: str) -> str:
     return digest.hexdigest()
 
 
+def computing_digest() -> str:
+    """A short hash of the code that computes results, without that which only presents them."""
+    return library_digest("plots", "publish", "cli.py")[:16]
+
+
 def _checkpoint_folder() -> Path:
     """One folder for this version of the computing code. Those of other versions are removed."""
-    folder = cache_folder() / "checkpoints" / library_digest("plots", "publish", "cli.py")[:16]
+    folder = cache_folder() / "checkpoints" / computing_digest()
     folder.mkdir(parents=True, exist_ok=True)
     for other in folder.parent.glob("[0-9a-f]" * 16):
         if other != folder:

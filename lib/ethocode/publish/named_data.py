@@ -6,8 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from ethocode import datasets
-from ethocode.data.downloads import fetch
+from ethocode.data.downloads import REMOTE_FILES, fetch
+from ethocode.data.fights import Fights
+from ethocode.data.hyenas import society_label
 from ethocode.data.readers.fights import read_fights
 from ethocode.data.readers.sequences import read_sequences
 from ethocode.data.readers.table import TableSource, Where
@@ -52,6 +56,26 @@ def open_data(kind: DataKind, dataset: str, options: Mapping[str, Any], seed: in
     if dataset == "simulated":
         return kind.simulate(random_state=seed, **_checked(_kinds(kind.simulate), options))
     return kind.load(**_checked(_kinds(kind.load), options))
+
+
+def related_societies(fights: Fights, seed: int) -> dict[str, Fights]:
+    """For hyenas, every clan and year. For a simulation, others of varied strength. For a file, its years."""
+    if fights.source.credit == REMOTE_FILES["hyenas"].credit:
+        years = datasets.hyena_clan_years()
+        return {
+            society_label(*each): datasets.load_hyenas(*each, len(fights.names)) for each in years
+        }
+    if fights.source.simulated:
+        return {
+            f"simulated, strength {strength:g}": datasets.simulate_society(
+                *fights.shape[::-1], strength=strength, random_state=seed + index
+            )
+            for index, strength in enumerate((1, 0.2, 0.4, 0.7, 1.5))
+        }
+    if fights.times is None:
+        return {fights.source.name: fights}
+    year = pd.DatetimeIndex(fights.times).year
+    return {str(each): fights[year == each] for each in year.unique()}
 
 
 def open_file(kind: DataKind, path: str, options: Mapping[str, Any]) -> Any:

@@ -8,6 +8,7 @@ import ast
 import base64
 import io
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -19,9 +20,17 @@ from ethocode.data.fights import Fights
 from ethocode.data.sequences import Sequences
 from ethocode.data.source import Source
 from ethocode.data.trajectories import Trajectories
+from ethocode.errors import TooLittleDataError
 from ethocode.plots.style import GREY, plain, use_style
 from ethocode.publish.effort import effort_for
-from ethocode.publish.named_data import FIGHTS, SEQUENCES, TRAJECTORIES, DataKind, open_data
+from ethocode.publish.named_data import (
+    FIGHTS,
+    SEQUENCES,
+    TRAJECTORIES,
+    DataKind,
+    open_data,
+    related_societies,
+)
 from ethocode.publish.parameters import checked_values, declared_parameters
 from ethocode.publish.text import spreadsheet_csv
 
@@ -44,6 +53,19 @@ class Page:
     def load_fights(self) -> Fights:
         """The fights that the notebook's `dataset` and `options` name."""
         return self._load(FIGHTS)
+
+    def load_societies(self, fewest_fights: int) -> dict[Any, Fights]:
+        """Every society like the notebook's own that has enough fights. See `related_societies`."""
+        fights = self.load_fights()
+        found = related_societies(fights, self._request[2])
+        self.source = replace(
+            fights.source, name=fights.source.name.partition(",")[0].replace("society", "societies")
+        )
+        self._tag("values", {"text/plain": self.source.name}, data=self.source.name)
+        enough = {label: each for label, each in found.items() if len(each) >= fewest_fights}
+        if not enough:
+            raise TooLittleDataError(f"No year has {fewest_fights} fights.")
+        return enough
 
     def load_sequences(self) -> Sequences:
         """The sequences that the notebook's `dataset` and `options` name."""

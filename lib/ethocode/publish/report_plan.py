@@ -12,6 +12,7 @@ from ethocode.publish.results import Results
 Plan = dict[str, dict[str, Any] | str]
 MOST_INDIVIDUALS = 100  # analysed unless the user asks for more with `top`
 FEWEST_FIGHTS, FEWEST_INDIVIDUALS = 50, 4
+FEWEST_DAYS = 10
 FEWEST_STEPS, NETWORK_STEPS = 100, range(20_000, 2_000_001)
 STRUCTURED = "structured"  # a value that the first stage records
 
@@ -35,6 +36,11 @@ def second_stage(data: Fights | Sequences, found: Mapping[str, Results]) -> Plan
     if isinstance(data, Fights):
         chosen = {"sparseness": test.values["sparseness"]} if test else {}
         plan: Plan = {"prediction": {}}
+        plan["splits"] = (
+            chosen
+            if len(set(data.days)) >= FEWEST_DAYS and data.times is not None
+            else f"It needs fights with dates, on at least {FEWEST_DAYS} days."
+        )
         plan |= dict.fromkeys(
             ["three_models", "consensus", "memory", "generating", "order"], chosen
         )
@@ -44,6 +50,7 @@ def second_stage(data: Fights | Sequences, found: Mapping[str, Results]) -> Plan
         plan = {
             "bottleneck": chosen,
             "hierarchy": chosen,
+            "personality": chosen,
             "networks": _unfit_for_networks(data) or {},
         }
     return {name: reason or own for name, own in plan.items()}

@@ -8,6 +8,7 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
+from ethocode.publish.sources import title_of
 from ethocode.publish.text import write_csv
 
 
@@ -38,6 +39,11 @@ class Results:
                     self.values.update(fields)
                 else:
                     named[kind][fields["name"]] = {**fields, "png": output.data.get("image/png")}
+
+    @property
+    def title(self) -> str:
+        """The notebook's heading."""
+        return title_of(self.notebook)
 
     @classmethod
     def read(cls, folder: Path, name: str) -> "Results":

@@ -20,6 +20,11 @@ def book_root() -> Path:
     return packaged if packaged.is_dir() else PACKAGE.parents[1]
 
 
+def title_of(notebook: NotebookNode) -> str:
+    """A notebook's first line."""
+    return notebook.cells[0].source.splitlines()[0].lstrip("# ")
+
+
 @dataclass(frozen=True)
 class Notebook:
     """An unexecuted ``.ipynb`` file."""
@@ -39,7 +44,7 @@ class Notebook:
     @property
     def title(self) -> str:
         """Its first line."""
-        return self.content.cells[0].source.splitlines()[0].lstrip("# ")
+        return title_of(self.content)
 
     @property
     def parameters(self) -> dict[str, Parameter]:

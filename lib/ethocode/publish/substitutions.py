@@ -1,7 +1,7 @@
 """An edition's results as MyST substitutions, which is how chapters quote them.
 
 For a notebook ``nb``, a chapter can write ``{{ nb.some_value }}``, ``{{ nb.figure.name }}``,
-``{{ nb.image.name }}`` (no caption), ``{{ nb.table.name }}``, ``{{ nb.verdict.name }}`` and
+``{{ nb.table.name }}``, ``{{ nb.verdict.name }}`` and
 ``{{ nb.found.name }}``. A name that doesn't exist fails the build.
 """
 
@@ -21,15 +21,19 @@ def substitutions(edition: Edition, root: Path) -> dict[str, Any]:
     return {name: _of(results, f"/{folder}/{name}") for name, results in edition.results.items()}
 
 
+def figure_markdown(figure: dict[str, Any], path: str) -> str:
+    """The directive that shows one of a notebook's figures, saved at `path`."""
+    target = f"{path}\n:alt: {json.dumps(figure['alt'], ensure_ascii=False)}\n"
+    return f"```{{figure}} {target}\n{markdown_text(figure['caption'])}\n```"
+
+
 def _of(results: Results, folder: str) -> dict[str, Any]:
-    figures, images = {}, {}
-    for name, figure in results.figures.items():
-        target = f"{folder}/{name}.png\n:alt: {json.dumps(figure['alt'], ensure_ascii=False)}\n"
-        figures[name] = f"```{{figure}} {target}\n{markdown_text(figure['caption'])}\n```"
-        images[name] = f"```{{image}} {target}```"
+    figures = {
+        name: figure_markdown(each, f"{folder}/{name}.png")
+        for name, each in results.figures.items()
+    }
     return {name: markdown_text(value) for name, value in results.values.items()} | {
         "figure": figures,
-        "image": images,
         "table": {
             name: markdown_table([[markdown_text(cell) for cell in row] for row in table["rows"]])
             for name, table in results.tables.items()

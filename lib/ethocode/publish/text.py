@@ -51,10 +51,11 @@ def mean_and_sd(values: ArrayLike, style: str = ".1%") -> str:
     return plus_minus(array.mean(), array.std(ddof=array.size > 1), style) if array.size else "none"
 
 
-def interval(value: Any, low: Any, high: Any, style: str = ".2f") -> str:
-    """An estimate and its interval.
+def interval(estimate: Any, style: str = ".2f") -> str:
+    """An `Estimate` and its interval.
 
-    >>> interval(0.1, 0.08, 0.16)
+    >>> from ethocode.conflict.collective import Estimate
+    >>> interval(Estimate(0.1, 0.08, 0.16))
     '0.10 (0.08 to 0.16)'
     """
-    return f"{value:{style}} ({low:{style}} to {high:{style}})"
+    return f"{estimate.value:{style}} ({estimate.low:{style}} to {estimate.high:{style}})"

@@ -25,7 +25,7 @@ from ethocode.sequences.partitions import best_partitions
 from ethocode.sequences.surrogates import ring_walk, shannon_shuffle
 from ethocode.sequences.transitions import require_pairs, transition_counts
 
-SURROGATES = ("one chain for all", "ring")
+SURROGATES = ("one chain for all", "one chain each", "ring")
 
 
 def level_overlap(coarse: Array, fine: Array, weights: Array) -> Array:
@@ -114,7 +114,9 @@ def _trial(
     elif source == "ring":
         recordings = ring_walk(recordings, modulus, lag, random_state=rng)
     elif source != "data":
-        recordings = shannon_shuffle(recordings, pooled=True, random_state=rng)
+        recordings = shannon_shuffle(
+            recordings, pooled=source == "one chain for all", random_state=rng
+        )
     [counts], weights = transition_counts(recordings, lag), recordings.occupancy
     if not counts.any():  # a merged surrogate, or a resample, can be too short for the lag
         return []

@@ -124,17 +124,17 @@ def _settle(table: Array, labels: Array, k: int) -> float:
         if sizes[home] == 1:
             continue
         # Only the two other clusters that predict this state's future best are costed exactly.
-        rivals, fits = [home, home], [-np.inf, -np.inf]
+        first, second, first_fit, second_fit = home, home, -np.inf, -np.inf
         for z in range(k):
             fit = 0.0
             for y in range(len(row)):
                 fit += row[y] * logs[z, y]
-            if z != home and fit > fits[1]:
-                rivals[1], fits[1] = z, fit
-                if fit > fits[0]:
-                    rivals, fits = [z, rivals[0]], [fit, fits[0]]
+            if z != home and fit > first_fit:
+                first, second, first_fit, second_fit = z, first, fit, first_fit
+            elif z != home and fit > second_fit:
+                second, second_fit = z, fit
         without = _cost(sums[home], row, -1.0)
-        for z in rivals:
+        for z in (first, second):
             joined = _cost(sums[z], row, 1.0)
             if z != home and joined + without < own[z] + own[home] - LEAST_GAIN:
                 labels[x], own[home], own[z], unmoved = z, without, joined, 0

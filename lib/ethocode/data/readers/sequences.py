@@ -13,11 +13,11 @@ from ethocode.data.limits import require_within_limit
 from ethocode.data.readers import vocabulary as words
 from ethocode.data.readers.arrays import ARRAY_SUFFIXES, is_array_file
 from ethocode.data.readers.names import case_note
+from ethocode.data.readers.recording_arrays import recordings_in_arrays
 from ethocode.data.readers.recordings import (
     BORIS_STATUS,
     TOOL_COLUMNS,
     Recording,
-    recordings_in_arrays,
     recordings_in_table,
 )
 from ethocode.data.readers.table import (
