@@ -31,6 +31,9 @@ benchmarks: $(READY) .venv/coniii/installed
 		--no-deps coniii==3.0.1
 	touch $@
 
+pdf: $(READY)
+	$(BIN)/ethocode build --profile $(PROFILE) --pdf
+
 record: $(READY)
 	$(BIN)/ethocode record
 

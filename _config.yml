@@ -13,6 +13,8 @@ parse:
 
 sphinx:
   extra_extensions:
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
     - sphinx-mathjax-offline
     - ethocode.publish.extension
   config:
@@ -20,4 +22,12 @@ sphinx:
     myst_heading_anchors: 3
     html_static_path: [book/_static]
     html_css_files: [book.css]
+    html_js_files: [explorable.js]
+    default_role: literal
+    autodoc_member_order: bysource
+    autodoc_typehints: none
+    autodoc_preserve_defaults: true
+    napoleon_use_ivar: true
+    napoleon_use_rtype: false
+    add_module_names: false
     html_show_copyright: false

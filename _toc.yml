@@ -38,14 +38,25 @@ parts:
       - file: book/notebooks
         sections:
           - glob: notebooks/*
+  - caption: Reference
+    chapters:
+      - file: book/primer
+      - file: book/glossary
+      - file: book/bibliography
   - caption: Manual
     chapters:
       - file: docs/install
       - file: docs/own_data
       - file: docs/formats
       - file: docs/commands
+      - file: docs/teaching
       - file: docs/data
       - file: docs/library
+        sections:
+          - file: docs/api_data
+          - file: docs/api_conflict
+          - file: docs/api_sequences
+          - file: docs/api_plots
       - file: docs/saved_fits
       - file: docs/benchmarks
       - file: docs/contributing

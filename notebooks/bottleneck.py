@@ -25,6 +25,7 @@ seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: quick unless ETHOCODE_PROFILE is set
 lag: int = 100  # how far ahead the clusters predict
 max_clusters: int = 25  # the finest partition
+demonstrations: bool = True  # also draw the frames for the slider in the chapter
 
 # %%
 page = ec.Page(globals())
@@ -93,6 +94,18 @@ else:
     page.skip("Clusters can't be drawn on a map, because the data has none. They are in a table.")
 members = pd.DataFrame(partitions.T + 1, columns=[f"K = {k}" for k in counts])
 page.table("partitions", pd.concat([pd.Series(flies.states, name="state"), members], axis=1))
+
+
+# %%
+def map_of(k):
+    ax = plots.plot_partition(flies.map, ec.matched_labels(partitions)[k - 1])
+    ax.set_title(f"{kept[k]:.3f} of {limit:.3f} bits", loc="center")
+    return ax
+
+
+if demonstrations and flies.map:
+    alt = "The behaviour map, divided into coloured clusters."
+    page.explorable("clusters", map_of, counts[:12], label="the number of clusters", alt=alt)
 
 # %%
 several = len(set(flies.animals)) > 1

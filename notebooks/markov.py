@@ -23,6 +23,7 @@ options: dict = {}  # for the data set, such as {strength: 0.5} if simulated
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: quick unless ETHOCODE_PROFILE is set
 shown_lag: int = 100  # the lag at which whole matrices are compared
+demonstrations: bool = True  # also draw the frames for the slider in the chapter
 
 # %%
 page = ec.Page(globals())
@@ -63,22 +64,32 @@ for recording in flies.arrays:
     np.add.at(counts, (recording[:-shown_lag], recording[shown_lag:]), 1)
 assert (counts == ec.transition_counts(flies, [shown_lag])[0]).all()
 
-one_step, measured = ec.transition_matrix(flies, 1), ec.markov_chain(counts)
+one_step = ec.transition_matrix(flies, 1)
+
 
 # %%
-axes = plots.panels(1, 3, height=2.8)
-matrices = {
-    "T(1), measured": (one_step, one_step.matrix),
-    f"T({shown_lag}), measured": (measured, measured.matrix),
-    f"T(1)$^{{{shown_lag}}}$, if Markov": (one_step, one_step.power(shown_lag)),
-}
-for ax, (title, (chain, matrix)) in zip(axes, matrices.items(), strict=True):
-    chance = flies.occupancy[chain.states]
-    plots.plot_transition_matrix(matrix, ax, baseline=chance, colorbar=ax is axes[-1])
-    ax.set_title(title)
+def side_by_side(lag):
+    measured, axes = ec.transition_matrix(flies, lag), plots.panels(1, 3, height=2.8)
+    matrices = [
+        ("T(1), measured", one_step, one_step.matrix),
+        (f"T({lag}), measured", measured, measured.matrix),
+        (f"T(1)$^{{{lag}}}$, if Markov", one_step, one_step.power(lag)),
+    ]
+    for ax, (title, chain, matrix) in zip(axes, matrices, strict=True):
+        chance = flies.occupancy[chain.states]
+        plots.plot_transition_matrix(matrix, ax, baseline=chance, colorbar=ax is axes[-1])
+        ax.set_title(title)
+    return axes
+
+
+if demonstrations:
+    alt = "The measured transition matrix beside the one that a Markov chain predicts."
+    page.explorable(
+        "lag", side_by_side, ec.log_spaced_lags(flies, 11).tolist(), label="the lag τ", alt=alt
+    )
 page.figure(
     "matrices",
-    axes,
+    side_by_side(shown_lag),
     caption="Transition probabilities, each divided by the overall frequency of the later state. "
     "Blue is likelier than chance and red less likely. White means that the present state says "
     "nothing. All animals are pooled.",

@@ -24,6 +24,7 @@ options: dict = {}  # for the data set, such as {clan: serena.n, year: 2016}
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: quick unless ETHOCODE_PROFILE is set
 sparseness: float = 0.316  # λ, the price of a large coefficient
+demonstrations: bool = True  # also draw the frames for the slider in the chapter
 
 # %%
 page = ec.Page(globals())
@@ -77,6 +78,17 @@ page.figure(
     alt="A grid of basis vectors by individuals, mostly white, with a few dark cells in each row.",
 )
 page.record(sparseness=sparseness, n_live=sparse.components_.any(axis=1).sum(), n_vectors=len(B))
+
+
+# %%
+def basis_at(value):
+    model = ec.SparseCodeModel(value, random_state=seed).fit(seen)
+    return plots.plot_basis(model, plots.panels(height=4.6))
+
+
+if demonstrations:
+    alt = "The sparse basis, as a grid of vectors by individuals."
+    page.explorable("sparseness", basis_at, ec.SPARSENESS_GRID[:7], label="λ", alt=alt)
 
 # %% [markdown]
 # ## One fight, rebuilt

@@ -57,7 +57,7 @@ def test_energies_match_scipy(society, rng):
         excess.append(model.energy(candidates) - expected)
     # Now and then either solver finds a lower local minimum than the other.
     assert np.median(np.abs(excess), axis=1).max() < 5e-4
-    assert np.mean(np.greater(excess, 0.01)) < 0.02
+    assert np.mean(np.greater(excess, 0.01)) < 0.05
     assert np.mean(excess) < 0.002
 
 

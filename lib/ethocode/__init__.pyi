@@ -1,10 +1,12 @@
 from . import datasets as datasets
 from . import plots as plots
+from .conflict.collective import Estimate as Estimate
 from .conflict.collective import collective_statistics as collective_statistics
 from .conflict.collective import compare_statistics as compare_statistics
 from .conflict.collective import generate as generate
 from .conflict.collective import size_distribution as size_distribution
 from .conflict.collective import size_divergence as size_divergence
+from .conflict.consensus import Bases as Bases
 from .conflict.consensus import default_elements as default_elements
 from .conflict.consensus import many_bases as many_bases
 from .conflict.covariance import co_occurrence as co_occurrence
@@ -14,11 +16,14 @@ from .conflict.exemplar import ExemplarModel as ExemplarModel
 from .conflict.exemplar import recommended_model as recommended_model
 from .conflict.frequency import FrequencyModel as FrequencyModel
 from .conflict.groups import basis_groups as basis_groups
+from .conflict.guesser import Guesser as Guesser
 from .conflict.memory import degrade as degrade
 from .conflict.memory import memory_bits as memory_bits
 from .conflict.memory import saturation as saturation
 from .conflict.memory_sweep import paper_families as paper_families
 from .conflict.memory_sweep import sweep_memory as sweep_memory
+from .conflict.metropolis import Chains as Chains
+from .conflict.model import FightModel as FightModel
 from .conflict.multi_information import information_parts as information_parts
 from .conflict.multi_information import pairwise_share as pairwise_share
 from .conflict.multi_information import subset_information as subset_information
@@ -75,6 +80,7 @@ from .information import js_divergence as js_divergence
 from .information import kl_divergence as kl_divergence
 from .information import mutual_information as mutual_information
 from .parallel import fit_all as fit_all
+from .publish.check import check_answer as check_answer
 from .publish.page import Page as Page
 from .publish.text import interval as interval
 from .publish.text import mean_and_sd as mean_and_sd
@@ -90,6 +96,7 @@ from .sequences.hierarchy import matched_labels as matched_labels
 from .sequences.hierarchy import path_entropies as path_entropies
 from .sequences.hierarchy import treeness as treeness
 from .sequences.hierarchy import treeness_trials as treeness_trials
+from .sequences.lag_profile import LagProfile as LagProfile
 from .sequences.lag_profile import lag_profile as lag_profile
 from .sequences.markov_model import MarkovModel as MarkovModel
 from .sequences.markov_model import cross_entropy as cross_entropy
@@ -107,6 +114,7 @@ from .sequences.stereotypy import find_pauses as find_pauses
 from .sequences.surrogates import ring_walk as ring_walk
 from .sequences.surrogates import scramble as scramble
 from .sequences.surrogates import shannon_shuffle as shannon_shuffle
+from .sequences.transitions import MarkovChain as MarkovChain
 from .sequences.transitions import log_spaced_lags as log_spaced_lags
 from .sequences.transitions import markov_chain as markov_chain
 from .sequences.transitions import transition_counts as transition_counts

@@ -39,6 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     build.add_argument("--profile", choices=PROFILES, help="effort (default: quick)")
     build.add_argument("--out", type=Path, default=Path("_build"), metavar="DIR")
     build.add_argument("--simulated", action="store_true", help="use simulated data throughout")
+    build.add_argument("--pdf", action="store_true", help="also print it to DIR/book.pdf")
     build.set_defaults(command=_build)
 
     run = commands.add_parser("run", help="rerun one notebook; with no name, list them")
@@ -53,6 +54,18 @@ def _parser() -> argparse.ArgumentParser:
     report.add_argument("--seed", type=int, default=0)
     _add_shared(report, "an option of the reader, such as -p dayfirst true")
     report.set_defaults(command=_report)
+
+    course = commands.add_parser("course", help="student notebooks, slides and a syllabus")
+    course.add_argument("--profile", choices=PROFILES, help="effort (default: quick)")
+    course.add_argument(
+        "--build",
+        type=Path,
+        default=Path("_build"),
+        metavar="DIR",
+        help="the book's build folder, whose results are reused",
+    )
+    _add_output(course)
+    course.set_defaults(command=_course)
 
     data = commands.add_parser("data", help="list, download or verify the real data sets")
     data.add_argument("action", nargs="?", default="list", choices=["list", "download", "verify"])
@@ -74,6 +87,10 @@ def _add_shared(parser: argparse.ArgumentParser, what: str) -> None:
     parser.add_argument(
         "-p", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"), help=what
     )
+    _add_output(parser)
+
+
+def _add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: a new folder in results/")
     parser.add_argument("--overwrite", action="store_true", help="replace an earlier run in DIR")
 
@@ -81,7 +98,7 @@ def _add_shared(parser: argparse.ArgumentParser, what: str) -> None:
 def _build(options: argparse.Namespace) -> None:
     from ethocode.publish.book import build_book
 
-    _announce(build_book(options.out, options.profile or "auto", options.simulated))
+    _announce(build_book(options.out, options.profile or "auto", options.simulated, options.pdf))
 
 
 def _run(options: argparse.Namespace) -> None:
@@ -112,6 +129,14 @@ def _report(options: argparse.Namespace) -> None:
         overwrite=options.overwrite,
     )
     _announce(page)
+
+
+def _course(options: argparse.Namespace) -> None:
+    from ethocode.publish.course import write_course
+    from ethocode.publish.folders import unused_folder
+
+    out = options.out or unused_folder("course")
+    _announce(write_course(out, options.build, options.profile or "auto", options.overwrite))
 
 
 def _record(options: argparse.Namespace) -> None:

@@ -11,7 +11,7 @@ def max_statistic_p_values(observed: Array, nulls: Array) -> Array:
     """For each statistic, how often the *largest* of a null's statistics is as extreme.
 
     Statistics are compared as z-scores, and large values count as extreme. If the data is like
-    the nulls, the chance that any p-value is at most α is at most α (Westfall & Young 1993).
+    the nulls, the chance that any p-value is at most α is at most α.
 
     Parameters
     ----------

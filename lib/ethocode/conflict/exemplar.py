@@ -29,6 +29,12 @@ class ExemplarModel(Guesser):
     span : float
         A fight's vote fades by a factor of e for every `span` fights since. Rows must then be in
         time order. By default nothing fades.
+
+    Examples
+    --------
+    >>> import ethocode as ec
+    >>> ec.ExemplarModel(span=1).fit([[1, 1, 0], [1, 0, 1]]).guess([[1, 0, 0]])
+    array([[0., 0., 1.]])
     """
 
     fights_: Array

@@ -2,7 +2,7 @@
 
 Each step proposes that one individual joins or leaves. Fights are small, so picking individuals
 evenly would nearly always propose a joiner. Participants are picked more often instead, and the
-acceptance ratio allows for that (Hastings 1970).
+acceptance ratio allows for that (the Hastings correction).
 """
 
 from dataclasses import dataclass

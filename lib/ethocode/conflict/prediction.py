@@ -60,6 +60,14 @@ def evaluate(
     -------
     DataFrame
         Columns ``model``, ``split``, ``start``, any `SWEPT` parameters, and the measures.
+
+    Examples
+    --------
+    >>> import ethocode as ec
+    >>> fights = [[1, 1, 0, 0], [0, 0, 1, 1]] * 20
+    >>> results = ec.evaluate({"pairs": ec.SpinGlassModel()}, fights, ec.random_splits(fights, 2))
+    >>> results["accuracy"].tolist()
+    [1.0, 1.0]
     """
     require_at_least(1, n_starts=n_starts)
     matrix, tasks = as_matrix(fights), []

@@ -1,4 +1,4 @@
-"""Minimum probability flow (Sohl-Dickstein, Battaglino & DeWeese 2011) for the spin glass.
+"""Minimum probability flow (Sohl-Dickstein, Battaglino & DeWeese) for the spin glass.
 
 It asks that each observed fight x be lower in energy than its neighbours x^i, which differ by one
 individual, and so never needs the partition function:

@@ -36,6 +36,14 @@ class SparseCodeModel(FightModel):
         its largest element positive. Unused vectors are zero.
     objective_, reconstruction_error_, sparseness_cost_ : float
         E, R^2 and E_s on the fights that were fitted.
+
+    Examples
+    --------
+    >>> import ethocode as ec
+    >>> fights = [[1, 1, 0, 0], [0, 0, 1, 1]] * 20
+    >>> model = ec.SparseCodeModel(random_state=0).fit(fights)
+    >>> sorted(ec.basis_groups(model.components_, 4))
+    [(0, 1), (2, 3)]
     """
 
     components_: Array

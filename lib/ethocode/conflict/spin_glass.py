@@ -36,6 +36,13 @@ class SpinGlassModel(FightModel):
         J, symmetric. A negative J_ij draws i and j into the same fights.
     kept_ : bool array, shape (n_individuals,)
         Who is modelled.
+
+    Examples
+    --------
+    >>> import ethocode as ec
+    >>> model = ec.SpinGlassModel().fit([[1, 1, 0, 0], [0, 0, 1, 1]] * 20)
+    >>> model.guess([[0, 0, 1, 0]])
+    array([[0., 0., 0., 1.]])
     """
 
     couplings_: Array

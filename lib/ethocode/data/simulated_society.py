@@ -58,6 +58,12 @@ def simulate_society(
     -------
     Fights
         With the planted structure in ``truth`` and ``individuals``.
+
+    Examples
+    --------
+    >>> import ethocode as ec
+    >>> ec.datasets.simulate_society(12, 100)
+    <100 fights among 12 individuals: simulated society>
     """
     require_at_least(8, n_individuals=n_individuals)
     require_at_least(1, n_fights=n_fights)

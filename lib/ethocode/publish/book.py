@@ -5,29 +5,42 @@ import sys
 from contextvars import ContextVar
 from pathlib import Path
 
+from jupyter_book.sphinx import build_sphinx
+
 from ethocode.errors import InputError
 from ethocode.publish.edition import Edition, prepare_edition
+from ethocode.publish.pdf import print_to_pdf, require_playwright
 from ethocode.publish.sources import book_root
 
 MARKER = ".ethocode-build"
-OUTPUTS = ("html", "results", "claims.csv", ".doctrees")
+OUTPUTS = ("html", "results", "claims.csv", "singlehtml", "book.pdf", ".doctrees")
 
 # How the edition reaches the Sphinx extension, which Jupyter Book loads by name.
 prepared: ContextVar[Edition | None] = ContextVar("prepared", default=None)
 
 
-def build_book(out: Path, profile: str = "auto", simulated: bool = False) -> Path:
-    """Build into `out`, and return the page to open. Any warning fails the build."""
-    from jupyter_book.sphinx import build_sphinx
+def build_book(
+    out: Path, profile: str = "auto", simulated: bool = False, pdf: bool = False
+) -> Path:
+    """Build into `out`, and return the page, or the PDF, to open. Any warning fails the build."""
+    if pdf:
+        require_playwright()
+    edition = prepare_edition(book_root(), claim_build_folder(out), profile, simulated)
+    _render(edition, out, "html")
+    if not pdf:
+        return out / "html" / "index.html"
+    _render(edition, out, "singlehtml")
+    return print_to_pdf(out / "singlehtml" / "book" / "index.html", out / "book.pdf")
 
-    root = book_root()
-    edition = prepare_edition(root, claim_build_folder(out), profile, simulated)
-    print("Rendering the book", file=sys.stderr)
-    token = prepared.set(edition)
+
+def _render(edition: Edition, out: Path, builder: str) -> None:
+    print(f"Rendering the book as {builder}", file=sys.stderr)
+    root, token = book_root(), prepared.set(edition)
     try:
         failure = build_sphinx(
             root,
-            out.resolve() / "html",
+            out.resolve() / builder,
+            builder=builder,
             path_config=root / "_config.yml",
             confoverrides={
                 "external_toc_path": str(root / "_toc.yml"),
@@ -43,7 +56,6 @@ def build_book(out: Path, profile: str = "auto", simulated: bool = False) -> Pat
     if failure:
         shutil.rmtree(out / ".doctrees", ignore_errors=True)  # or a rerun would skip the bad page
         raise InputError("The book didn't render cleanly, for the reasons above.")
-    return out / "html" / "index.html"
 
 
 def claim_build_folder(out: Path, check: bool = True) -> Path:

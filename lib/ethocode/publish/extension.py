@@ -13,6 +13,7 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from ethocode.publish.api import plain_bars
 from ethocode.publish.book import claim_build_folder, prepared
 from ethocode.publish.claims import claims_markdown, claims_table
 from ethocode.publish.edition import Edition, prepare_edition
@@ -35,7 +36,11 @@ def setup(app: Sphinx) -> dict[str, Any]:
 
     def configure(_: Sphinx, config: Config) -> None:
         config.myst_substitutions = substitutions(edition, root) | {
-            "claims": claims_markdown(claims)
+            "claims": claims_markdown(claims),
+            "exercises": {
+                name: exercises_markdown(each) for name, each in read_lessons(root).items()
+            },
+            "api": api_markdown(),
         }
 
     def rewrite(_: Sphinx, page: str, source: list[str]) -> None:
@@ -45,6 +50,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("ethocode_fingerprint", edition.fingerprint, "env")
     app.config.ethocode_fingerprint = edition.fingerprint
     app.connect("config-inited", configure)
+    app.connect("autodoc-process-docstring", plain_bars)
     app.connect("source-read", rewrite)
     app.connect("html-page-context", _without_thebe)
     return {"parallel_read_safe": True}

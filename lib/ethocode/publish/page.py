@@ -7,7 +7,7 @@ executed notebook is the one record that the book, and everything else, is made 
 import ast
 import base64
 import io
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -34,7 +34,7 @@ from ethocode.publish.named_data import (
 from ethocode.publish.parameters import checked_values, declared_parameters
 from ethocode.publish.text import spreadsheet_csv
 
-DPI = 150
+DPI, FRAME_DPI = 150, 110
 ROWS_SHOWN = 30
 VERDICTS = {True: "holds", False: "does not hold", None: "no verdict"}
 
@@ -79,14 +79,18 @@ class Page:
         self, name: str, drawn: Any, *, caption: str, alt: str, source: Source | None = None
     ) -> None:
         """Show the figure that the axes `drawn` belong to, stamped with the name of its data."""
-        figure, source = np.ravel(drawn)[0].figure, source or self.source
-        stamp = f"Data: {source.name}" + (f"; {source.credit}" if source.credit else "")
-        figure.supxlabel(plain(stamp), x=0.995, ha="right", size=8, color=GREY)
-        png = io.BytesIO()
-        figure.savefig(png, format="png", dpi=DPI)
-        plt.close(figure)
-        shown = {"image/png": base64.b64encode(png.getvalue()).decode(), "text/plain": alt}
+        shown = {"image/png": self._png(drawn, source or self.source, DPI), "text/plain": alt}
         self._tag("figure", shown, name=name, caption=caption, alt=alt)
+
+    def explorable(
+        self, name: str, draw: Callable[[Any], Any], values: Sequence[Any], *, label: str, alt: str
+    ) -> None:
+        """Call `draw` with each of `values`, for a figure that the book's reader works with a slider."""
+        frames = [
+            [f"{value:,g}", self._png(draw(value), self.source, FRAME_DPI)] for value in values
+        ]
+        shown = {"text/plain": f"The chapter has a slider over {len(frames)} values of {label}."}
+        self._tag("explorable", shown, name=name, label=label, alt=alt, frames=frames)
 
     def table(self, name: str, table: pd.DataFrame, number_format: str = "{:.3g}") -> None:
         """Show the start of a table. All of it is saved as CSV."""
@@ -129,6 +133,15 @@ class Page:
         self.source = data.source
         self._tag("values", {"text/plain": repr(data)}, data=self.source.name)
         return data
+
+    def _png(self, drawn: Any, source: Source, dpi: int) -> str:
+        figure = np.ravel(drawn)[0].figure
+        stamp = f"Data: {source.name}" + (f"; {source.credit}" if source.credit else "")
+        figure.supxlabel(plain(stamp), x=0.995, ha="right", size=8, color=GREY)
+        png = io.BytesIO()
+        figure.savefig(png, format="png", dpi=dpi)
+        plt.close(figure)
+        return base64.b64encode(png.getvalue()).decode()
 
     def _tag(self, kind: str, shown: Mapping[str, str], /, **fields: Any) -> None:
         metadata = {"ethocode": {kind: fields}, "image/png": {"alt": fields.get("alt", "")}}

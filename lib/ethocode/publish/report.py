@@ -10,7 +10,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import jinja2
 from papermill import PapermillExecutionError
 
 from ethocode.data.fights import Fights
@@ -25,6 +24,7 @@ from ethocode.publish.named_data import FIGHTS, SEQUENCES, open_file, option_nam
 from ethocode.publish.report_plan import MOST_INDIVIDUALS, first_stage, second_stage
 from ethocode.publish.results import Results
 from ethocode.publish.sources import find_notebook
+from ethocode.publish.templating import render
 
 KINDS = {"fights": FIGHTS, "sequences": SEQUENCES}
 
@@ -146,10 +146,9 @@ def _checksums(paths: list[Any]) -> list[dict[str, str]]:
 
 
 def _page(data: Fights | Sequences, report: Report, record: str) -> str:
-    loader = jinja2.FileSystemLoader(Path(__file__).parent)
-    template = jinja2.Environment(loader=loader, autoescape=True).get_template("report.html.j2")
     titles = {name: find_notebook(name).title for name in (*report.results, *report.skipped)}
-    return template.render(
+    return render(
+        "report.html.j2",
         data=data,
         summary=repr(data).splitlines()[0][1:-1],
         report=report,

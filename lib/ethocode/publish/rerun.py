@@ -16,12 +16,13 @@ def run_notebook(
     from ethocode.publish.execution import execute
     from ethocode.publish.folders import new_folder
     from ethocode.publish.results import Results
+    from ethocode.publish.templating import TEMPLATES
 
     with new_folder(out, overwrite) as folder:
         results = Results(notebook.name, execute(notebook, parameters))
         results.write(folder)
         # Notebooks use no TeX or diagrams, so the page can do without every outside script.
-        exporter = HTMLExporter(template_file=str(Path(__file__).with_name("notebook.html.j2")))
+        exporter = HTMLExporter(template_file=str(TEMPLATES / "notebook.html.j2"))
         page, _ = exporter.from_notebook_node(
             results.notebook, {"metadata": {"name": notebook.title}}
         )

@@ -24,6 +24,7 @@ class Results:
     claims: dict[str, dict[str, Any]] = field(default_factory=dict)
     skipped: dict[str, dict[str, Any]] = field(default_factory=dict)
     findings: dict[str, dict[str, Any]] = field(default_factory=dict)
+    explorables: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         named = {
@@ -31,6 +32,7 @@ class Results:
             "table": self.tables,
             "claim": self.claims,
             "skip": self.skipped,
+            "explorable": self.explorables,
             "finding": self.findings,
         }
         for output in (out for cell in self.notebook.cells for out in cell.get("outputs", ())):

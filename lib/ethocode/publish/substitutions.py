@@ -1,12 +1,13 @@
 """An edition's results as MyST substitutions, which is how chapters quote them.
 
 For a notebook ``nb``, a chapter can write ``{{ nb.some_value }}``, ``{{ nb.figure.name }}``,
-``{{ nb.table.name }}``, ``{{ nb.verdict.name }}`` and
+``{{ nb.explorable.name }}``, ``{{ nb.table.name }}``, ``{{ nb.verdict.name }}`` and
 ``{{ nb.found.name }}``. A name that doesn't exist fails the build.
 """
 
 import json
 import os
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,7 @@ def _of(results: Results, folder: str) -> dict[str, Any]:
     }
     return {name: markdown_text(value) for name, value in results.values.items()} | {
         "figure": figures,
+        "explorable": {name: _slider(each) for name, each in results.explorables.items()},
         "table": {
             name: markdown_table([[markdown_text(cell) for cell in row] for row in table["rows"]])
             for name, table in results.tables.items()
@@ -41,3 +43,20 @@ def _of(results: Results, folder: str) -> dict[str, Any]:
         "verdict": {name: f"**{claim['verdict']}**" for name, claim in results.claims.items()},
         "found": {name: markdown_text(claim["found"]) for name, claim in results.claims.items()},
     }
+
+
+def _slider(explorable: dict[str, Any]) -> str:
+    """Every frame is in the page, and ``explorable.js`` shows the one that the slider points at."""
+    frames, label = explorable["frames"], escape(explorable["label"])
+    first = len(frames) // 2
+    images = "".join(
+        f'<img src="data:image/png;base64,{png}" data-value="{value}" '
+        f'alt="{escape(explorable["alt"])} Here {label} is {value}."{" hidden" * (index != first)}>'
+        for index, (value, png) in enumerate(frames)
+    )
+    control = (
+        f"<label><span>{label} = <output>{frames[first][0]}</output></span>"
+        f'<input type="range" min="0" max="{len(frames) - 1}" value="{first}" aria-label="{label}" '
+        f'aria-valuetext="{frames[first][0]}" autocomplete="off"></label>'
+    )
+    return f'```{{raw}} html\n<div class="explorable">{control}{images}</div>\n```'

@@ -41,7 +41,14 @@ class Bottleneck:
 
 
 def soft_bottleneck(joint: ArrayLike, betas: Sequence[float] | Array) -> Bottleneck:
-    """Solve the bottleneck at each β, for counts or probabilities with X down the rows."""
+    """Solve the bottleneck at each β, for counts or probabilities with X down the rows.
+
+    Examples
+    --------
+    >>> import ethocode as ec
+    >>> ec.soft_bottleneck([[9, 1], [1, 9]], [1, 100]).prediction.round(2)
+    array([0.  , 0.53])
+    """
     table, betas = joint_distribution(joint), np.atleast_1d(np.asarray(betas, dtype=float))
     if not (len(betas) and np.isfinite(betas).all() and betas.min() >= 0):
         raise InputError("Each β must be a finite number, zero or more.")

@@ -19,7 +19,15 @@ from ethocode.errors import InputError, TooLittleDataError
 
 
 class MarkovModel:
-    """Predicts each state from the `order` states before it."""
+    """Predicts each state from the `order` states before it.
+
+    Examples
+    --------
+    >>> import ethocode as ec
+    >>> recordings = [[0, 1, 0, 2] * 200]
+    >>> round(ec.cross_entropy(ec.MarkovModel(1).fit(recordings).surprise(recordings)), 1)
+    0.5
+    """
 
     def __init__(self, order: int = 1) -> None:
         self.order = order

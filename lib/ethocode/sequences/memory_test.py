@@ -48,7 +48,14 @@ def memory_test(
     random_state: Seed = 0,
     n_jobs: int = -1,
 ) -> MemoryTest:
-    """Test at those of `lags` that are above 1 and shorter than the longest recording."""
+    """Test at those of `lags` that are above 1 and shorter than the longest recording.
+
+    Examples
+    --------
+    >>> import ethocode as ec
+    >>> ec.memory_test([[0, 1, 0, 2] * 50], [2, 4]).p_value
+    0.01
+    """
     recordings, asked = as_sequences(sequences), checked_lags(lags)
     usable = asked[(asked > 1) & (asked < recordings.lengths.max())]
     if not len(usable):

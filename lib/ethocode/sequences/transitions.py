@@ -121,7 +121,14 @@ def markov_chain(counts: Array) -> MarkovChain:
 
 
 def transition_matrix(sequences: SequencesLike, lag: int = 1) -> MarkovChain:
-    """T(lag), estimated from all recordings pooled. Reversibility is not imposed."""
+    """T(lag), estimated from all recordings pooled. Reversibility is not imposed.
+
+    Examples
+    --------
+    >>> import ethocode as ec
+    >>> ec.transition_matrix([[0, 0, 1, 0, 1]]).stationary
+    array([0.6, 0.4])
+    """
     recordings = as_sequences(sequences)
     require_pairs(recordings.lengths, lag)
     return markov_chain(transition_counts(recordings, lag)[0])

@@ -71,6 +71,13 @@ def read_fights(
     sheet, encoding : str
         The worksheet, or the variable in a .mat or HDF5 file; an encoding other than UTF-8, UTF-16
         or Windows-1252.
+
+    Examples
+    --------
+    >>> import ethocode as ec
+    >>> log = pd.DataFrame({"time": ["7:00", "7:01", "7:09"], "actor": [*"aca"], "target": [*"bbc"]})
+    >>> ec.read_fights(log).sizes
+    array([3, 2])
     """
     if is_array_file(source):
         if any(option is not None for option in (participants, time, event, session, where)):

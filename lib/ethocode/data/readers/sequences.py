@@ -89,6 +89,13 @@ def read_sequences(
         Treat runs shorter than this as unlabelled, to remove flicker.
     dayfirst, sheet, encoding
         As for `read_fights`.
+
+    Examples
+    --------
+    >>> import ethocode as ec
+    >>> labels = ec.read_sequences(pd.DataFrame({"behaviour": ["walk", "walk", "rest"]}))
+    >>> labels.states, labels.collapsed().arrays[0].tolist()
+    (('rest', 'walk'), [1, 0])
     """
     require_choice("gaps", gaps, ["join", "break"])
     require_at_least(1, min_run=min_run)
