@@ -11,7 +11,8 @@ book: $(READY)
 # The slow one-time conversion of the hyena data happens first, rather than in each test worker.
 test: lint
 	-$(BIN)/ethocode data download
-	ETHOCODE_PROFILE=smoke $(BIN)/pytest -n 2 --dist loadfile --nbval-lax tests lib notebooks/*.ipynb
+	ETHOCODE_PROFILE=smoke $(BIN)/pytest -n 2 --dist loadfile --doctest-modules --nbval-lax \
+		tests lib notebooks/*.ipynb
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -74,7 +74,7 @@ gains = real["groups beat frequency"]["value"]
 featured = "Talek 1989" if "Talek 1989" in gains else gains.index[0]
 page.record(
     n_societies=len(societies),
-    standing=f"{featured} ranks {gains.rank(ascending=False)[featured]:.0f} of {len(gains)}, with "
+    standing=f"“{featured}” ranks {gains.rank(ascending=False)[featured]:.0f} of {len(gains)}, with "
     "a gain of "
     f"{100 * gains[featured]:.1f} points against a median of {100 * gains.median():.1f}",
 )

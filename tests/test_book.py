@@ -1,16 +1,24 @@
-"""The simulated edition, built with no data and no network, and read in a browser."""
+"""The wheel, installed elsewhere, builds the simulated edition with no data and no network."""
 
 import os
 import shutil
 import subprocess
 import sys
+import sysconfig
+import venv
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urldefrag, urlparse
 from urllib.request import url2pathname
 
+import nbformat
+import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
+from pypdf import PdfReader
 
+from ethocode.publish.lessons import read_lessons
+from ethocode.publish.results import Results
 from ethocode.publish.sources import book_root
 
 PAGES = sorted(
@@ -22,7 +30,7 @@ PROBLEMS = r"""() => {
     const article = document.querySelector("article.bd-article");
     const all = (selector) => [...article.querySelectorAll(selector)];
     const prose = article.cloneNode(true);
-    prose.querySelectorAll("pre, code, mjx-container").forEach((node) => node.remove());
+    prose.querySelectorAll("pre, code, mjx-container, dl.py").forEach((node) => node.remove());
     const odd = prose.textContent.match(/\{\{|\}\}|\\[a-z(\[]+|\$|\bnan\b|\binf\b|\bNone\b(?! [a-z])/g);
     const wide = document.documentElement.scrollWidth > window.innerWidth;
     return [
@@ -36,14 +44,65 @@ PROBLEMS = r"""() => {
 
 
 @pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("book")
-    environment = {name: value for name, value in os.environ.items() if name != "ETHOCODE_DATA"}
-    environment |= {"ETHOCODE_OFFLINE": "1", "ETHOCODE_CACHE": str(folder / "cache")}
-    command = [sys.executable, "-m", "ethocode", "build", "--profile", "smoke"]
-    result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
-    return folder / "_build", result
+def installed(tmp_path_factory):
+    """Runs a module of the built wheel, in an environment that has no trace of the checkout."""
+    folder = tmp_path_factory.mktemp("installed")
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder],
+        cwd=book_root(),
+        check=True,
+    )
+    venv.create(folder / "env", symlinks=os.name != "nt")
+    paths = {"base": folder / "env", "platbase": folder / "env"}
+    python = Path(sysconfig.get_path("scripts", "venv", paths), "python")
+    [wheel] = folder.glob("*.whl")
+    pip = [
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        python,
+        "install",
+        "--no-deps",
+        "--no-index",
+        wheel,
+    ]
+    subprocess.run(pip, check=True, capture_output=True)
+    # The dependencies are borrowed. The editable install isn't, since it lives in a .pth of its own.
+    Path(sysconfig.get_path("purelib", "venv", paths), "borrowed.pth").write_text(
+        sysconfig.get_path("purelib")
+    )
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("ETHOCODE_DATA", "PYTHONPATH")
+    }
+    environment |= {
+        "ETHOCODE_OFFLINE": "1",
+        "ETHOCODE_CACHE": str(folder / "cache"),
+        "ETHOCODE_PROFILE": "smoke",
+    }
+
+    def run(*arguments):
+        result = subprocess.run(
+            [python, "-m", *arguments], cwd=folder, env=environment, capture_output=True, text=True
+        )
+        assert result.returncode == 0, result.stderr
+        return result
+
+    run.folder = folder
+    return run
+
+
+@pytest.fixture(scope="module")
+def built(installed):
+    return installed.folder / "_build", installed("ethocode", "build")
+
+
+@pytest.fixture(scope="module")
+def course(installed, built):
+    installed("ethocode", "course", "--out", "course")
+    return installed.folder / "course"
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +114,19 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium)
 
 
+@contextmanager
+def opened(browser, path, width=1280):
+    """The page, and a growing list of its errors and its requests to any host."""
+    problems = []
+    with browser.new_page(viewport={"width": width, "height": 720}) as page:
+        page.route("http*://**", lambda route: (problems.append(route.request.url), route.abort()))
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        page.on("requestfailed", lambda request: problems.append(request.url))
+        page.goto(path.as_uri())
+        page.evaluate("window.MathJax?.startup?.promise")
+        yield page, problems
+
+
 def test_the_build_says_once_that_it_is_simulated_and_names_the_page(built):
     folder, result = built
     assert result.stderr.count("Building the simulated edition") == 1
@@ -64,7 +136,13 @@ def test_the_build_says_once_that_it_is_simulated_and_names_the_page(built):
 
 @pytest.mark.parametrize(
     ("page", "banner"),
-    [("book/index", 1), ("book/markov", 1), ("notebooks/fights", 1), ("book/recovery", 0)],
+    [
+        ("book/index", 1),
+        ("book/markov", 1),
+        ("notebooks/fights", 1),
+        ("book/recovery", 0),
+        ("book/record", 0),
+    ],
 )
 def test_pages_that_wanted_real_data_carry_a_banner(built, page, banner):
     assert (built[0] / "html" / f"{page}.html").read_text().count("Simulated edition") == banner
@@ -72,16 +150,99 @@ def test_pages_that_wanted_real_data_carry_a_banner(built, page, banner):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_is_whole_on_a_phone_with_no_network(built, browser, name):
-    problems = []
-    with browser.new_page(viewport={"width": 390, "height": 800}) as page:
-        page.route("http*://**", lambda route: (problems.append(route.request.url), route.abort()))
-        page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on("requestfailed", lambda request: problems.append(request.url))
-        page.goto((built[0] / "html" / name).as_uri())
-        page.evaluate("window.MathJax?.startup?.promise")
+    with opened(browser, built[0] / "html" / name, width=390) as (page, problems):
         problems += page.evaluate(PROBLEMS)
         links = page.eval_on_selector_all("a[href]", "links => links.map((a) => a.href)")
     for link in map(urlparse, {urldefrag(link).url for link in links}):
         if link.scheme == "file" and not Path(url2pathname(link.path)).exists():
             problems.append(link.path)
     assert problems == []
+
+
+def test_no_inserted_value_is_empty_and_every_claim_is_listed(built):
+    results = [Results.read(folder, folder.name) for folder in (built[0] / "results").iterdir()]
+    assert all(value.strip() for each in results for value in each.values.values())
+    claims = pd.read_csv(built[0] / "claims.csv")
+    assert len(claims) == sum(len(each.claims) for each in results)
+    assert claims.notna().all(axis=None)
+
+
+@pytest.mark.parametrize("chapter", ["three_models", "markov", "bottleneck"])
+def test_a_slider_works_by_keyboard(built, browser, chapter):
+    with opened(browser, built[0] / "html" / "book" / f"{chapter}.html") as (page, problems):
+        seen = []
+        for key in ("Home", "ArrowRight", "End"):
+            page.locator(".explorable input").press(key)
+            frame = page.locator(".explorable img:visible")
+            assert page.locator(".explorable output").inner_text() == frame.get_attribute(
+                "data-value"
+            )
+            seen.append(frame.get_attribute("src"))
+        assert (len(set(seen)), problems) == (3, [])
+        assert page.url.endswith(f"{chapter}.html")
+
+
+def test_a_notebook_runs_as_downloaded(installed, built, browser):
+    with opened(browser, built[0] / "html" / "notebooks" / "first_look.html") as (page, _):
+        link = page.locator(".btn-download-source-button").evaluate("link => link.href")
+    shutil.copy(url2pathname(urlparse(link).path), installed.folder / "downloaded.ipynb")
+    installed("ethocode", "run", "downloaded.ipynb", "--out", "rerun")
+    assert (installed.folder / "rerun" / "basis.png").exists()
+
+
+def test_the_wheel_writes_a_report(installed):
+    (installed.folder / "acts.csv").write_text("actor,target\na,b\nb,c\n")
+    installed("ethocode", "report", "acts.csv")
+    assert "It needs 50 fights" in (installed.folder / "results/report/report.html").read_text()
+
+
+def test_students_get_no_solutions_and_instructors_get_them_all(course):
+    for name, lesson in read_lessons(book_root()).items():
+        student, instructor = (
+            "\n".join(
+                cell.source for cell in nbformat.read(course / part / f"{name}.ipynb", 4).cells
+            )
+            for part in ("student", "instructor")
+        )
+        for exercise in lesson.exercises:
+            assert exercise.question in student
+            for secret in filter(None, (exercise.answer, exercise.solution)):
+                assert secret in instructor
+                assert secret not in student
+
+
+def test_the_syllabus_leads_to_slides_that_work_offline(course, browser):
+    with opened(browser, course / "syllabus.html") as (page, _):
+        links = [
+            course / href
+            for href in page.eval_on_selector_all(
+                "a", "all => all.map((a) => a.getAttribute('href'))"
+            )
+        ]
+    assert all(link.exists() for link in links)
+    decks = [link for link in links if link.suffix == ".html"]
+    assert len(decks) == 2 + 6
+    for deck in decks:
+        with opened(browser, deck) as (page, problems):
+            page.keyboard.press("ArrowRight")
+            assert page.evaluate("scrollY") == 720
+            assert (
+                page.locator(".maths mjx-container").count() == page.locator(".maths").count() > 0
+            )
+            assert (
+                page.evaluate("[...document.images].filter((image) => image.naturalWidth).length")
+                >= 4
+            )
+            assert problems == []
+
+
+def test_the_pdf_has_every_part_with_its_maths_and_figures(installed, built, browser):
+    installed("ethocode", "build", "--pdf")
+    pdf = PdfReader(built[0] / "book.pdf")
+    pages = pdf.pages[:25]
+    text = " ".join(page.extract_text() for page in pages)
+    assert "Remember pairs" in text
+    assert "\\sum" not in text
+    assert sum(len(page.images) for page in pages) >= 8
+    assert "Bibliography" in str(pdf.outline)
+    assert str(installed.folder).encode() not in (built[0] / "book.pdf").read_bytes()

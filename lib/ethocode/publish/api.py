@@ -1,6 +1,7 @@
 """The API pages: every public name, documented from its docstring."""
 
 import inspect
+import re
 from collections import defaultdict
 from typing import Any
 
@@ -23,7 +24,10 @@ def api_markdown() -> dict[str, str]:
     ):
         package = thing.__module__.split(".")[1]
         directive = "autoclass" if inspect.isclass(thing) else "autofunction"
-        options = "\n   :members:\n   :show-inheritance:" * inspect.isclass(thing)
+        options = (
+            "\n   :members:\n   :exclude-members: set_inverse_transform_request"
+            * inspect.isclass(thing)
+        )
         directives[package if package in PAGES else "data"].append(
             f".. {directive}:: {module.__name__}.{name}{options}\n"
         )
@@ -37,5 +41,5 @@ def plain_bars(
 ) -> None:
     """In these docstrings |x| is a magnitude, which reStructuredText would take for a substitution."""
     lines[:] = [
-        line if "`" in line or ">>>" in line else line.replace("|", r"\|") for line in lines
+        re.sub(r"(`+[^`]*`+|>>>.*)|\|", lambda code: code[1] or r"\|", line) for line in lines
     ]

@@ -30,7 +30,9 @@ def build_book(
     if not pdf:
         return out / "html" / "index.html"
     _render(edition, out, "singlehtml")
-    return print_to_pdf(out / "singlehtml" / "book" / "index.html", out / "book.pdf")
+    # Sphinx writes the page in the root document's folder, but with paths from the top one.
+    page = (out / "singlehtml" / "book" / "index.html").replace(out / "singlehtml" / "whole.html")
+    return print_to_pdf(page, out / "book.pdf")
 
 
 def _render(edition: Edition, out: Path, builder: str) -> None:

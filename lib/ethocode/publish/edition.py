@@ -18,7 +18,7 @@ from ethocode.publish.effort import effort_for
 from ethocode.publish.execution import execute, side_by_side
 from ethocode.publish.folders import new_folder
 from ethocode.publish.results import Results
-from ethocode.publish.sources import PACKAGE, Notebook, all_notebooks
+from ethocode.publish.sources import PACKAGE, Notebook, all_notebooks, book_root, chapters_by_part
 
 DEPENDENCIES = (
     "matplotlib",
@@ -32,6 +32,27 @@ DEPENDENCIES = (
     "optax",
     "pywavelets",
     "scikit-image",
+)
+
+# These only lay out finished results, so an edit to one needs no notebook to be rerun.
+PRESENTERS = (
+    "cli.py",
+    *(
+        f"publish/{name}.py"
+        for name in (
+            "api",
+            "book",
+            "claims",
+            "course",
+            "extension",
+            "lessons",
+            "pdf",
+            "record",
+            "report",
+            "slides",
+            "substitutions",
+        )
+    ),
 )
 
 
@@ -50,6 +71,9 @@ def prepare_edition(
 ) -> Edition:
     """Bring the results in `folder` up to date with the notebooks under `root`."""
     effort, notebooks = effort_for(profile), all_notebooks(root)
+    # In reading order, so that a chapter's run time includes the fits that later ones reuse.
+    chapters = [name for names in chapters_by_part(book_root()).values() for name in names]
+    notebooks.sort(key=lambda notebook: [*chapters, notebook.name].index(notebook.name))
     simulated = simulated or not _real_data_ready()
     wants_real = {n.name for n in notebooks if n.parameters["dataset"].default == "auto"}
     stand_ins = frozenset(wants_real if simulated else ())
@@ -72,14 +96,16 @@ def prepare_edition(
 def fingerprint(notebook: Notebook, parameters: dict[str, Any]) -> str:
     """Changes whenever the result could. The real data is pinned by checksums in the library."""
     cells = [cell.source for cell in notebook.content.cells]
-    return hashlib.sha256(json.dumps([library_digest(), cells, parameters]).encode()).hexdigest()
+    return hashlib.sha256(
+        json.dumps([library_digest(*PRESENTERS), cells, parameters]).encode()
+    ).hexdigest()
 
 
 @cache
 def library_digest(*skipped: str) -> str:
     """A hash of the library's code, and of the versions of what it computes and draws with."""
-    code = sorted(PACKAGE.rglob("*.py"))
-    code = [path for path in code if path.relative_to(PACKAGE).parts[0] not in ("_book", *skipped)]
+    left_out = [PACKAGE / name for name in ("_book", *skipped)]
+    code = (p for p in sorted(PACKAGE.rglob("*.py")) if not any(map(p.is_relative_to, left_out)))
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in code))
     digest.update(" ".join(map(version, DEPENDENCIES)).encode())
     return digest.hexdigest()

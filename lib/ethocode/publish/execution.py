@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
+from weakref import WeakSet
 
 import papermill
 from jupyter_client.kernelspec import KernelSpecManager
@@ -18,6 +19,7 @@ from ethocode.publish.sources import Notebook
 
 logging.getLogger("papermill").addHandler(logging.NullHandler())
 NOTEBOOKS_AT_ONCE = 2  # each uses every core, but not while it starts up or draws
+_kernels: WeakSet[Any] = WeakSet()
 
 
 class _ThisPython(AsyncKernelManager):
@@ -26,6 +28,7 @@ class _ThisPython(AsyncKernelManager):
     def __init__(self, **options: Any) -> None:
         specs = KernelSpecManager(kernel_dirs=[])
         super().__init__(kernel_spec_manager=specs, transport_encryption="auto", **options)
+        _kernels.add(self)
 
 
 def execute(notebook: Notebook, parameters: Mapping[str, Any]) -> NotebookNode:
@@ -61,6 +64,12 @@ def side_by_side(function: Callable[[Any], Any], items: Iterable[Any]) -> list[A
     pool = ThreadPoolExecutor(NOTEBOOKS_AT_ONCE)
     try:
         return list(pool.map(function, items))
+    except KeyboardInterrupt:
+        pool.shutdown(wait=False, cancel_futures=True)
+        for kernel in list(_kernels):  # they are deaf to Ctrl-C, and could run on for minutes
+            if process := getattr(kernel.provisioner, "process", None):
+                process.kill()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -13,10 +13,11 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from ethocode.publish.api import plain_bars
+from ethocode.publish.api import api_markdown, plain_bars
 from ethocode.publish.book import claim_build_folder, prepared
 from ethocode.publish.claims import claims_markdown, claims_table
-from ethocode.publish.edition import Edition, prepare_edition
+from ethocode.publish.edition import Edition, library_digest, prepare_edition
+from ethocode.publish.lessons import exercises_markdown, read_lessons
 from ethocode.publish.substitutions import substitutions
 from ethocode.publish.text import spreadsheet_csv, write_csv
 
@@ -47,8 +48,8 @@ def setup(app: Sphinx) -> dict[str, Any]:
         source[0] = _with_results(edition, page, source[0])
 
     # When this value changes, Sphinx rereads every page.
-    app.add_config_value("ethocode_fingerprint", edition.fingerprint, "env")
-    app.config.ethocode_fingerprint = edition.fingerprint
+    app.add_config_value("ethocode_fingerprint", "", "env")
+    app.config.ethocode_fingerprint = edition.fingerprint + library_digest()
     app.connect("config-inited", configure)
     app.connect("autodoc-process-docstring", plain_bars)
     app.connect("source-read", rewrite)
