@@ -86,10 +86,11 @@ page.figure(
 )
 
 # %% [markdown]
-# One more start, chosen and not random: a basis vector for each individual.
+# One more start, chosen and not random: the basis that a three times smaller λ gives.
 
 # %%
-loners = ec.SparseCodeModel(sparseness, start=np.eye(len(fights.names))).fit(bases.fights)
+detailed = ec.SparseCodeModel(sparseness / 3, random_state=seed).fit(bases.fights)
+loners = ec.SparseCodeModel(sparseness, start=detailed.components_).fit(bases.fights)
 page.record(
     objective=ec.mean_and_sd(bases.fits["objective"], ",.0f"),
     accuracy=ec.mean_and_sd(bases.fits["accuracy"]),

@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm, ListedColormap, PowerNorm
 from matplotlib.patches import FancyArrowPatch
-from scipy.ndimage import maximum_filter, minimum_filter
 
 from ethocode.arrays import Array, largest_elements
 from ethocode.data.sequences import BehaviourMap
@@ -29,11 +28,10 @@ def paint(
     regions, axis = behaviour_map.regions, behaviour_map.axis
     place: dict[str, Any] = {"origin": "lower", "extent": (axis[0], axis[-1], axis[0], axis[-1])}
     outside = regions < 0
-    image = ax.imshow(np.ma.array(pixels, mask=outside), **place, **style)
-    fine = np.repeat(np.repeat(regions, zoom := max(700 // len(axis), 1), axis=0), zoom, axis=1)
-    shade = np.zeros((*fine.shape, 4), dtype=np.uint8)
-    shade[..., 3] = 70 * (maximum_filter(fine, 2) != minimum_filter(fine, 2))
-    ax.imshow(shade, interpolation="antialiased", **place)
+    image = ax.imshow(
+        np.ma.array(pixels, mask=outside), interpolation_stage="data", **place, **style
+    )
+    _outline(ax, axis, regions, alpha=0.35, linewidth=0.3)
     if label:
         ax.figure.colorbar(image, ax=ax, label=label, shrink=0.7)
         ax.set_anchor("C")
@@ -89,11 +87,7 @@ def plot_partition(behaviour_map: BehaviourMap, labels: Array, ax: Axes | None =
         vmin=0,
         vmax=len(CLUSTER_COLOURS),
     )
-    for cluster in np.unique(labels):
-        inside = (labels[regions] == cluster) & (regions >= 0)
-        ax.contour(
-            behaviour_map.axis, behaviour_map.axis, inside, [0.5], colors=BLACK, linewidths=0.5
-        )
+    _outline(ax, behaviour_map.axis, np.where(regions < 0, -1, labels[regions]), linewidth=0.6)
     return ax
 
 
@@ -127,3 +121,13 @@ def plot_flux(
         linewidths=0,
     )
     return ax
+
+
+def _outline(ax: Axes, axis: Array, labels: Array, **style: Any) -> None:
+    """Every pixel edge between two different labels, as one broken line."""
+    half, pieces = (axis[1] - axis[0]) / 2, []
+    for grid, order in ((labels, 1), (labels.T, -1)):
+        along, across = (axis[index, None] for index in np.nonzero(grid[:, 1:] != grid[:, :-1]))
+        ends = [across + [half, half, np.nan], along + [-half, half, np.nan]]  # noqa: RUF005
+        pieces.append(np.reshape(ends[::order], (2, -1)))
+    ax.plot(*np.hstack(pieces), color=BLACK, snap=False, **style)
