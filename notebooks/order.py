@@ -59,12 +59,12 @@ page.claim(
     holds=least["share"] > 0.5,
 )
 
+
 # %% [markdown]
 # ## A planted triplet
 #
 # A, B and C never come exactly two at a time, yet each pair of them is independent. In the control,
 # they are as independent as the nine others.
-
 
 # %%
 def share_with_triplet(society, value):
@@ -103,7 +103,6 @@ if demonstrations:
     page.record(
         triplet_pairwise=f"{abs(parts['pairwise']):.2f}", triplet_higher=f"{parts['higher']:.2f}"
     )
-
 
 # %%
 if demonstrations:

@@ -36,11 +36,11 @@ counts = (
     f"{effort.n_splits} splits × {effort.n_starts} starts, {len(splits[0][0])} fights in sample"
 )
 
+
 # %% [markdown]
 # ## The test, written out
 #
 # `model.score` does this for every model, only faster.
-
 
 # %%
 def share_guessed(model, held_out):
