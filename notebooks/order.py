@@ -67,6 +67,9 @@ page.claim(
 # they are as independent as the nine others.
 
 # %%
+values = [0.1, 0.178, 0.316, 0.562, 1.0][:: effort.grid_stride]
+
+
 def share_with_triplet(society, value):
     bases = ec.many_bases(
         society,
@@ -106,7 +109,6 @@ if demonstrations:
 
 # %%
 if demonstrations:
-    values = [0.1, 0.178, 0.316, 0.562, 1.0][:: effort.grid_stride]
     rates = pd.DataFrame(
         {
             name: [share_with_triplet(society, value) for value in values]

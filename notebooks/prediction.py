@@ -43,6 +43,9 @@ counts = (
 # `model.score` does this for every model, only faster.
 
 # %%
+model = ec.SpinGlassModel().fit(fights[splits[0][0]])
+
+
 def share_guessed(model, held_out):
     credit = []
     for fight in held_out:
@@ -56,7 +59,6 @@ def share_guessed(model, held_out):
     return np.mean(credit)
 
 
-model = ec.SpinGlassModel().fit(fights[splits[0][0]])
 a_few = fights.matrix[splits[0][1][:40]]
 assert np.isclose(share_guessed(model, a_few), model.score(a_few))
 

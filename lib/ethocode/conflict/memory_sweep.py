@@ -51,7 +51,9 @@ class MemorySweep:
 def paper_families(n_individuals: int, sparseness: float = 0.316) -> dict[str, list[Guesser]]:
     """Each of the paper's models, followed by its more strongly regularised versions."""
     sizes = np.unique(np.round(n_individuals * np.array([4, 7, 10, 14, 18, 22, 26, 32, 39]) / 47))
-    subsets = [SpinGlassModel(n_kept=int(size)) for size in sizes[::-1] if 2 <= size < n_individuals]
+    subsets = [
+        SpinGlassModel(n_kept=int(size)) for size in sizes[::-1] if 2 <= size < n_individuals
+    ]
     return {
         "frequency": [FrequencyModel()],
         "spin glass": [SpinGlassModel(), *subsets],
