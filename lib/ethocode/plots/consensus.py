@@ -58,7 +58,9 @@ def _families(vector: Array, kin: Array) -> list[Array]:
 
 def _marked(fights: Fights, society: Society, member: int) -> str:
     return (
-        fights.names[member] + "*" * (member in society.alphas) + "†" * (member in society.policers)
+        fights.names[member]
+        + "*" * (member in society.alphas)
+        + " †" * (member in society.policers)
     )
 
 
