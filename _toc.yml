@@ -19,7 +19,7 @@ parts:
       - file: book/repertoire
       - file: book/markov
       - file: book/timescales
-      - file: book/bottleneck
+      - file: book/information_bottleneck
       - file: book/hierarchy
       - file: book/networks
   - caption: "Part III: Beyond the sources"

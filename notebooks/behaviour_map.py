@@ -22,7 +22,7 @@ from ethocode import plots
 
 # %% tags=["parameters"]
 dataset: str = "auto"  # a file, optogenetic, simulated, or auto: optogenetic if available
-options: dict = {}  # for the data set, such as {effect: 0} if simulated
+options: dict = {}  # for the data set, such as {n_flies: 6} if simulated
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: quick unless ETHOCODE_PROFILE is set
 smoothing: float = 2.0  # of the density, in pixels of a 151 by 151 map

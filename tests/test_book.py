@@ -82,6 +82,7 @@ def installed(tmp_path_factory):
         "ETHOCODE_CACHE": str(folder / "cache"),
         "ETHOCODE_PROFILE": "smoke",
     }
+    environment["JUPYTER_PATH"] = str(Path(sys.prefix, "share", "jupyter"))  # borrowed templates
 
     def run(*arguments):
         result = subprocess.run(
@@ -167,7 +168,7 @@ def test_no_inserted_value_is_empty_and_every_claim_is_listed(built):
     assert claims.notna().all(axis=None)
 
 
-@pytest.mark.parametrize("chapter", ["three_models", "markov", "bottleneck"])
+@pytest.mark.parametrize("chapter", ["three_models", "markov", "information_bottleneck"])
 def test_a_slider_works_by_keyboard(built, browser, chapter):
     with opened(browser, built[0] / "html" / "book" / f"{chapter}.html") as (page, problems):
         seen = []

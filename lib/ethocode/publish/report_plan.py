@@ -48,7 +48,7 @@ def second_stage(data: Fights | Sequences, found: Mapping[str, Results]) -> Plan
         # Predict as far ahead as the memory is strongest.
         chosen = {"lag": test.values["strongest_lag"]} if test else {}
         plan = {
-            "bottleneck": chosen,
+            "information_bottleneck": chosen,
             "hierarchy": chosen,
             "personality": chosen,
             "networks": _unfit_for_networks(data) or {},
