@@ -31,7 +31,7 @@ PROBLEMS = r"""() => {
     const all = (selector) => [...article.querySelectorAll(selector)];
     const prose = article.cloneNode(true);
     prose.querySelectorAll("pre, code, mjx-container, dl.py").forEach((node) => node.remove());
-    const odd = prose.textContent.match(/\{\{|\}\}|\\[a-z(\[]+|\$|\bnan\b|\binf\b|\bNone\b(?! [a-z])/g);
+    const odd = prose.textContent.match(/\{\{|\}\}|\\[a-z(\[]+|\$|\bnan\b|\binf\b|\bNone\b(?!\s[a-z])/g);
     const wide = document.documentElement.scrollWidth > window.innerWidth;
     return [
         ...all("img").filter((i) => !i.naturalWidth || i.alt.length < 20).map((i) => i.src),
