@@ -20,7 +20,11 @@ def compiled(function: Function) -> Function:
     usual = config.CACHE_DIR
     config.CACHE_DIR = _cache_folder(Path(function.__code__.co_filename).parent, usual)
     try:
-        jit = numba.njit(cache=True, nogil=True, fastmath=FAST_MATH, error_model="numpy")
+        # Unless a callee is inlined, freshly compiled and cached callers link to differently
+        # optimised copies of it, and the first run rounds differently from later ones.
+        jit = numba.njit(
+            cache=True, nogil=True, fastmath=FAST_MATH, error_model="numpy", forceinline=True
+        )
         return cast(Function, jit(function))
     finally:
         config.CACHE_DIR = usual
