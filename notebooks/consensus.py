@@ -13,11 +13,14 @@
 # each other, with the covariances, and with what is known of the animals.
 
 # %%
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 
 import ethocode as ec
 from ethocode import plots
+from ethocode.conflict.consensus import overlap
 
 # %% tags=["parameters"]
 dataset: str = "auto"  # a file, hyenas, simulated, or auto: hyenas if available
@@ -105,11 +108,15 @@ page.record(
 
 # %%
 spread = bases.fits["objective"].std() / bases.fits["objective"].mean()
-page.finding(
-    f"Two sets of groups learned from different random starts share {overlaps.mean():.0%} of them. "
-    "The most "
-    f"dependable is {names[0]}, in {ranked.iloc[0]:.0%} of {n_bases} sets."
-)
+# One animal alone is no group, though the paper counts it as one.
+larger = [{group for group in groups if len(group) > 1} for groups in bases.groups]
+shared = [overlap(a, b) for a, b in combinations(larger, 2) if a or b]
+if shared:
+    page.finding(
+        f"Two sparse codes learned from different random starts share {np.mean(shared):.0%} of their "
+        "groups of two or more. A sparse code holds groups even in noise, so for who goes with "
+        "whom, see the table of pairs."
+    )
 page.claim(
     "similar_minima",
     "Different starts reach different minima of similar cost.",
@@ -178,9 +185,6 @@ if ec.Society(fights).known:
         found=f"{kinds[-1][1]} against {kinds[-1][2]}",
         rule="The fitted bases' mean is above 95% of the substituted bases.",
         holds=fitted["any"].mean() > null["any"].quantile(0.95),
-    )
-    page.finding(
-        f"Of the groups, {kinds[-1][1]} fit known kinship or roles, against {kinds[-1][2]} by chance."
     )
     kin = ec.kin_agreement([group for groups in bases.groups[:1] for group in groups], fights)
     page.record(

@@ -115,21 +115,26 @@ page.table("statistics", errors.sort_values("statistic", kind="stable"), "{:.2g}
 # ## The paper's claims
 
 # %%
-closest = min(divergence, key=lambda name: divergence[name].value)
-page.finding(f"Of the three models, the {closest} model generates the most lifelike fight sizes.")
+closest = ec.clear_winner(divergence, lowest=True)
+if closest:
+    page.finding(f"Of the models, “{closest}” generates the most lifelike fight sizes.")
+elif len(divergence) > 1:
+    page.finding("No model generates clearly more lifelike fight sizes than all the others.")
 for name, attempt in attempts.items():
     if attempt is None or attempt.ran_away.any():
         page.finding(
-            f"The {name} ran away into huge fights in {lost[name]} of its chains, which are left out."
+            f"The model “{name}” ran away into huge fights in {lost[name]} of its chains, which are left out."
         )
 both = {"spin glass", "sparse code"} <= set(chains)
+rivals = {name: divergence[name] for name in ("spin glass", "sparse code") if both}
+better = ec.clear_winner(rivals, lowest=True)
 page.claim(
     "sizes",
     "The sparse code matches fight sizes better than the spin glass.",
     published="0.04 bits against 0.21",
     found=f"{shown['sparse code']} bits against {shown['spin glass']}",
-    rule="Its D_KL is lower. Brackets are 95% intervals.",
-    holds=divergence["sparse code"].value < divergence["spin glass"].value if both else None,
+    rule="Its 95% interval for D_KL is wholly the lower. If they overlap, there is no verdict.",
+    holds=None if better is None else better == "sparse code",
 )
 rms = errors.pivot(index="statistic", columns="model", values="RMS error")
 ratios = rms["sparse code"] / rms["spin glass"] if both else pd.Series(dtype=float)

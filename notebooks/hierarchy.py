@@ -32,7 +32,9 @@ demonstrations: bool = True  # also run the examples that use simulated data
 page = ec.Page(globals())
 flies = page.load_sequences()
 effort, longest = page.effort, int(ec.log_spaced_lags(flies)[-1])
-lag, top = min(lag, longest), min(max_clusters, np.count_nonzero(flies.occupancy))
+lag = min(lag, longest)
+# With a cluster for every state, the last level would nest in any other.
+top = min(max_clusters, np.count_nonzero(flies.occupancy) - 1)
 headline = min(6, top)
 n_surrogates = 4 * effort.n_trials - 1
 trials = ec.treeness_trials(
@@ -99,9 +101,11 @@ page.record(
 )
 beats = value > scores.max()
 beats_all = beats[["one chain for all", "one chain each", "ring"]].all()
+comparison = "is above" if beats_all else "doesn't stand out from"
 page.finding(
-    f"Clusters of states nest with a treeness of {value:.2f}, where 1 is a perfect tree. That is "
-    f"{'above' if beats_all else 'not above'} the range of surrogates with no planted hierarchy."
+    f"Clusters of states have a treeness of {value:.2f}, where 1 is a perfect tree. That "
+    f"{comparison} memoryless chains and a ring. Unrelated modules can score as high as nested "
+    "ones, so treeness alone doesn't show a hierarchy."
 )
 page.claim(
     "tree",

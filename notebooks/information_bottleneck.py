@@ -122,20 +122,22 @@ page.figure(
     alt="Information against the number of clusters, in all animals and in held-out ones.",
 )
 page.table("information", pd.DataFrame({"clusters": counts, "bits": kept}), "{:.5f}")
-few = min(6, counts[-1])
+n_visited = np.count_nonzero(flies.occupancy)
+few = min(6, counts[-1], max(n_visited // 2, 1))
 page.record(lag=lag, limit=f"{limit:.2f}", n_states=flies.n_states, few=few)
 if several:
     scores = folds.loc[folds["clusters"] == few, "held out"]
     page.record(held_out=ec.plus_minus(scores.mean(), scores.sem(), ".2f"))
-page.finding(
-    f"{few} clusters of states keep {kept[few]:.2f} of the {limit:.2f} bits that the present says "
-    f"about {lag} steps ahead."
-)
+if few > 1 and limit > 0:
+    page.finding(
+        f"The {n_visited} states, merged into {few} clusters, keep {kept[few] / limit:.0%} of the "
+        f"{limit:.2g} bits that the present says about {lag} steps ahead."
+    )
 page.claim(
     "few_clusters",
     "A few clusters keep most of what the present says about the distant future.",
     published="no number given",
     found=f"{few} clusters keep {kept[few]:.2f} of {limit:.2f} bits at lag {lag}",
     rule="Six clusters keep more than half.",
-    holds=kept[few] > limit / 2 if flies.n_states > 2 * few else None,
+    holds=kept[few] > limit / 2 if n_visited > 12 else None,
 )

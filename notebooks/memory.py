@@ -106,12 +106,19 @@ page.figure(
 zeroed = sweep.curve("sparse code", "zeroed").set_index("n_elements").sort_index()
 few = zeroed.iloc[np.abs(zeroed.index - ec.default_elements(n_individuals)).argmin()]
 whole = zeroed.iloc[-1]
+loss = whole["accuracy"] - few["accuracy"]
 page.record(raw_bits=f"{raw_bits:,}", n_few=f"{few.name:.0f}", n_seen=len(splits[0][0]))
-page.finding(
-    f"Learned groups predict nearly their best with {knees['sparse code']['bits']:,.0f} bits of "
-    "memory, and pairs "
-    f"with {knees['spin glass']['bits']:,.0f}. The fights that they learn from take {raw_bits:,}."
-)
+# A model that predicts no better than frequencies has nothing to compress.
+plain = fronts["frequency"].iloc[-1]
+useful = {
+    name: knee["accuracy"] - knee["accuracy_sd"] > plain["accuracy"] + plain["accuracy_sd"]
+    for name, knee in knees.items()
+}
+if useful["sparse code"]:
+    page.finding(
+        f"Learned groups predict nearly their best with {knees['sparse code']['bits']:,.0f} bits of "
+        f"memory. The table of fights that they learn from has {raw_bits:,} cells."
+    )
 page.claim(
     "few_elements",
     "The 30 largest elements of a basis are enough.",
@@ -119,7 +126,7 @@ page.claim(
     found=f"{ec.plus_minus(few['accuracy'], few['accuracy_sd'])} with {few.name:.0f}, against "
     f"{ec.plus_minus(whole['accuracy'], whole['accuracy_sd'])} with all",
     rule="The loss is at most one s.d. (the larger of the two).",
-    holds=whole["accuracy"] - few["accuracy"] <= max(few["accuracy_sd"], whole["accuracy_sd"]),
+    holds=loss <= max(few["accuracy_sd"], whole["accuracy_sd"]) if useful["sparse code"] else None,
 )
 page.claim(
     "saturation",
@@ -139,13 +146,17 @@ page.claim(
     holds=most < raw_bits / 10,
 )
 sparse, glass = knees["sparse code"], knees["spin glass"]
+alike = (
+    0.5 <= glass["bits"] / sparse["bits"] <= 2
+    and abs(glass["accuracy"] - sparse["accuracy"]) <= glass["accuracy_sd"] + sparse["accuracy_sd"]
+)
 page.claim(
     "similar_fronts",
     "The sparse code and the spin glass do alike on equal memory.",
     published="very similar fronts",
     found=f"the spin glass needs {glass['bits'] / sparse['bits']:.1f} times the bits, for "
     f"{summary[1][2]} against {summary[2][2]}",
-    rule="They saturate within a factor of two in bits, and within their summed s.d. in accuracy.",
-    holds=0.5 <= glass["bits"] / sparse["bits"] <= 2
-    and abs(glass["accuracy"] - sparse["accuracy"]) <= glass["accuracy_sd"] + sparse["accuracy_sd"],
+    rule="They saturate within a factor of two in bits, and within their summed s.d. in accuracy. "
+    "If neither beats frequencies, there is no verdict.",
+    holds=alike if useful["sparse code"] or useful["spin glass"] else None,
 )

@@ -15,6 +15,7 @@
 # %%
 import numpy as np
 import pandas as pd
+from scipy.stats import t
 
 import ethocode as ec
 from ethocode import plots
@@ -63,11 +64,18 @@ table = pd.DataFrame(
 )
 page.table("scores", table.rename_axis("model").reset_index(), "{:.3f}")
 edge = by_recording["Markov, order 2"] - by_recording["LSTM"]
-page.finding(
+saved = gain["LSTM"]
+text = (
     f"In held-out animals, the next state has {bits['Markov, order 1']:.2f} bits of surprise given "
-    "the present "
-    f"one, and {bits['LSTM']:.2f} for a network that remembers the past."
+    "the present one."
 )
+if len(saved) < 3:
+    text += " Too few recordings are held out to tell if a network does better."
+elif saved.mean() > t.ppf(0.975, len(saved) - 1) * saved.sem():
+    text += f" A network that reads the past saves {ec.plus_minus(saved.mean(), saved.sem(), '.2g')} (s.e.)."
+else:
+    text += " A network that reads the past isn't clearly better."
+page.finding(text)
 page.claim(
     "beats_markov",
     "A recurrent network predicts behaviour better than a Markov model.",

@@ -48,7 +48,15 @@ page.figure(
 )
 page.table("share", shares.reset_index())
 least = shares.loc[shares["share"].idxmin()]
-page.finding(f"In small subsets, pairs account for {least['share']:.0%} or more of the dependence.")
+# With next to no dependence to share out, the shares are ratios of noise.
+measurable = shares["bits"].min() > 0 and least["error"] < 0.1 and least["share"] > 0
+if measurable and least["share"] < 1:
+    page.finding(
+        f"In small subsets, pairs account for {least['share']:.0%} or more of the dependence, "
+        "whatever its cause."
+    )
+elif measurable:
+    page.finding("In small subsets, no dependence was found beyond that of pairs.")
 page.claim(
     "pairs_suffice",
     "Pairs hold most of the multi-information in small subsets.",
@@ -56,7 +64,7 @@ page.claim(
     found=f"at least {ec.plus_minus(least['share'], least['error'], '.0%')}, for subsets of "
     f"{shares.index.min()} to {shares.index.max()}",
     rule="The corrected share is above a half at every size.",
-    holds=least["share"] > 0.5,
+    holds=least["share"] > 0.5 if measurable else None,
 )
 
 

@@ -80,19 +80,13 @@ cells = breakdown.bits.map("{:.3f} ± ".format) + breakdown.errors.map("{:.3f}".
 page.table("breakdown", cells.drop(columns="noise").reset_index())
 
 bits, errors = breakdown.bits.loc[lag], breakdown.errors.loc[lag]
-total = bits.drop("noise").sum()
-shares = ", ".join(
-    f"{part} {ec.plus_minus(bits[part] / total, errors[part] / total, '.0%')}"
-    for part in ("individuality", "drift", "memory", "one step")
-)
 page.record(lag=lag)
-page.finding(f"Of what the present says about {lag} steps ahead, the shares are: {shares}.")
 page.claim(
     "memory",
-    "Memory remains once individuality and drift are accounted for.",
+    "Some information is lost by shuffling within each quarter of a recording.",
     published="not separated",
-    found=f"at lag {lag}: {shares}",
-    rule="The memory part is more than three standard errors (the ±) above zero.",
+    found=f"at lag {lag}, {ec.plus_minus(bits['memory'], errors['memory'], '.3f')} bits",
+    rule="That part is more than three standard errors (the ±) above zero.",
     holds=bits["memory"] > 3 * errors["memory"] if errors["memory"] else None,
 )
 

@@ -122,6 +122,9 @@ peak, mean, sd = curve["mean"].idxmax(), level["mean"], level["sd"]
 shown = {model: ec.plus_minus(*row) for model, row in level.iterrows()}
 best_glass = mean[[name for name in baselines if name.startswith("spin glass")]].idxmax()
 rivals = ["spin glass", "sparse code"]
+winner = ec.clear_winner(
+    {name: ec.Estimate(m, m - sd[name], m + sd[name]) for name, m in mean.items()}
+)
 
 page.record(
     n_seen=len(splits[0][0]),
@@ -132,12 +135,13 @@ page.record(
     l2=shown["spin glass, L2"],
     peak=f"{peak:g}",
     peak_accuracy=ec.plus_minus(*curve.loc[peak]),
-    winner=mean.idxmax(),
+    winner=f"“{winner}”" if winner else "none of them",
 )
 page.finding(
-    "Asked to name a hidden participant of an unseen fight, frequencies alone are right "
-    f"{shown['frequency']} "
-    f"of the time, learned groups {shown['sparse code']}, and learned pairs {shown['spin glass, L2']}."
+    "Asked to name a hidden participant of a held-out fight, frequencies alone are right "
+    f"{shown['frequency']} of the time, learned groups {shown['sparse code']}, and learned pairs "
+    f"{shown['spin glass, L2']} (± 1 s.d. over splits). The models have seen other fights from the "
+    "same days, so this is no forecast."
 )
 page.claim(
     "correlations",

@@ -35,7 +35,7 @@ n_fights, n_individuals = fights.shape
 # %% [markdown]
 # ## One society
 #
-# The in-sample fights propose groups, and the held-out fights test them.
+# A basis proposes groups, and the table of pairs tests them.
 
 # %%
 found = ec.discover_groups(fights, sparseness, random_state=seed)
@@ -86,7 +86,7 @@ page.table("trials", trials.rename(columns={"condition": "strength"}))
 # %% [markdown]
 # ## Null fights
 #
-# The first society again, with every fight's size and everyone's frequency kept, and the rest
+# The first society again, with every fight's size and everyone's daily count kept, and the rest
 # shuffled away.
 
 # %%

@@ -109,9 +109,11 @@ loss = {
     for way in ("whole days", "forward")
 }
 page.record(**{way.replace(" ", "_"): ec.interval(each, ".1%") for way, each in level.items()})
+shown = {way: ec.interval(each, ".0%") for way, each in level.items()}
 page.finding(
-    f"Learned pairs name {level['random'].value:.0%} of hidden participants after a random split, "
-    f"{level['whole days'].value:.0%} on unseen days, and {level['forward'].value:.0%} in the future."
+    f"Learned pairs name {shown['random']} of hidden participants after a random split, "
+    f"{shown['whole days']} on unseen days, and {shown['forward']} in the future. Brackets are 95% "
+    "intervals."
 )
 for key, way, what in (("days", "whole days", "unseen days"), ("forward", "forward", "the future")):
     page.claim(

@@ -146,20 +146,24 @@ page.table(
     "{:.3g}",
 )
 longest = test.lags[test.p_values <= 0.05].max(initial=0)
-structured, strongest = test.p_value <= 0.05, test.lags[test.excess.argmax()]
+structured = test.p_value <= 0.05
+strongest = test.lags[np.where(test.p_values <= 0.05, test.excess, -np.inf).argmax()]
 page.record(structured="yes" if structured else "no", strongest_lag=strongest)
-page.finding(
-    "The animals have memory: their past says more about their future than the present state "
-    "alone (p = "
-    f"{test.p_value:.2g}). It is strongest {strongest:,} steps ahead, and detectable up to "
-    f"{longest:,}."
-    if structured
-    else "No structure was found beyond one step: a memoryless chain for each recording accounts "
-    f"for the data (p = {test.p_value:.2g})."
-)
+if structured:
+    page.finding(
+        "The sequences aren't Markov chains: the past says more about the future than the present "
+        f"bout alone (p = {test.p_value:.2g}). The excess is largest {strongest:,} steps ahead, and "
+        f"detectable up to {longest:,}. Memory would do this, but so would a slow drift within "
+        "recordings, or whole bouts with the wrong label. Labels alone can't tell which."
+    )
+else:
+    page.finding(
+        "No structure was found beyond one step: a memoryless chain of bouts for each recording "
+        f"accounts for the data (p = {test.p_value:.2g}). A weak memory could still have been missed."
+    )
 page.claim(
     "memory",
-    "Single animals remember more than their present state.",
+    "Within single animals, the past matters beyond the present state.",
     published="long timescales",
     found=f"p = {test.p_value:.2g}; "
     + (f"significant out to a lag of {longest:,} steps" if longest else "significant at no lag"),

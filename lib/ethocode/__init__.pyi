@@ -1,6 +1,7 @@
 from . import datasets as datasets
 from . import plots as plots
 from .conflict.collective import Estimate as Estimate
+from .conflict.collective import clear_winner as clear_winner
 from .conflict.collective import collective_statistics as collective_statistics
 from .conflict.collective import compare_statistics as compare_statistics
 from .conflict.collective import generate as generate
@@ -12,6 +13,7 @@ from .conflict.consensus import many_bases as many_bases
 from .conflict.covariance import co_occurrence as co_occurrence
 from .conflict.covariance import covariance as covariance
 from .conflict.discovery import discover_groups as discover_groups
+from .conflict.discovery import pair_groups as pair_groups
 from .conflict.exemplar import ExemplarModel as ExemplarModel
 from .conflict.exemplar import recommended_model as recommended_model
 from .conflict.frequency import FrequencyModel as FrequencyModel
@@ -59,6 +61,7 @@ from .conflict.spin_glass import SpinGlassModel as SpinGlassModel
 from .conflict.splits import day_splits as day_splits
 from .conflict.splits import forward_splits as forward_splits
 from .conflict.splits import random_splits as random_splits
+from .conflict.structure import pair_table as pair_table
 from .conflict.structure import structure_test as structure_test
 from .data.acts import fights_from_acts as fights_from_acts
 from .data.acts import number_fights as number_fights
@@ -91,6 +94,7 @@ from .sequences.breakdown import treeness_by_animal as treeness_by_animal
 from .sequences.embedding import embed as embed
 from .sequences.embedding import wavelet_amplitudes as wavelet_amplitudes
 from .sequences.exact_shuffle import exact_shuffle as exact_shuffle
+from .sequences.flicker import without_flicker as without_flicker
 from .sequences.held_out import held_out_prediction as held_out_prediction
 from .sequences.hierarchy import matched_labels as matched_labels
 from .sequences.hierarchy import path_entropies as path_entropies

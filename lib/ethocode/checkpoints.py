@@ -8,6 +8,8 @@ import hashlib
 import os
 import pickle
 import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -27,9 +29,14 @@ def checkpoint_for(call: object) -> Path | None:
     return None if b"__main__" in identity else Path(folder, hashlib.sha256(identity).hexdigest())
 
 
-def recall(checkpoint: Path) -> Any:
-    """A stored result."""
-    return pickle.loads(checkpoint.read_bytes())
+def recall(checkpoints: Sequence[Path | None]) -> dict[int, Any]:
+    """The stored results, by position. One that is missing or damaged must be computed again."""
+    results = {}
+    for index, checkpoint in enumerate(checkpoints):
+        with suppress(Exception):  # a damaged pickle can raise nearly anything
+            if checkpoint is not None:
+                results[index] = pickle.loads(checkpoint.read_bytes())
+    return results
 
 
 def store(checkpoint: Path, result: Any) -> None:

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +16,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     if getattr(options, "cluster", None):
         os.environ["ETHOCODE_CLUSTER"] = options.cluster  # which the notebooks inherit
+    # Being told to stop tidies up as Ctrl-C does.
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return options.command(options) or 0
     except (InputError, OSError) as error:
@@ -27,6 +30,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("ethocode: interrupted", file=sys.stderr)
         return 130
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -92,7 +97,9 @@ def _add_shared(parser: argparse.ArgumentParser, what: str) -> None:
 
 def _add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: a new folder in results/")
-    parser.add_argument("--overwrite", action="store_true", help="replace an earlier run in DIR")
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace an earlier, unedited run in DIR"
+    )
 
 
 def _build(options: argparse.Namespace) -> None:
@@ -102,7 +109,7 @@ def _build(options: argparse.Namespace) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    from ethocode.publish.folders import unused_folder
+    from ethocode.publish.folders import output_folder
     from ethocode.publish.rerun import describe_notebooks, run_notebook
     from ethocode.publish.sources import find_notebook
 
@@ -110,33 +117,34 @@ def _run(options: argparse.Namespace) -> None:
         print(describe_notebooks())
         return
     notebook = find_notebook(options.notebook)
-    out = options.out or unused_folder(notebook.name)
-    _announce(run_notebook(notebook, dict(options.p), out, options.overwrite))
+    with output_folder(options.out, notebook.name) as out:
+        _announce(run_notebook(notebook, dict(options.p), out, options.overwrite))
 
 
 def _report(options: argparse.Namespace) -> None:
-    from ethocode.publish.folders import unused_folder
+    from ethocode.publish.folders import output_folder
     from ethocode.publish.report import write_report
 
     require_at_least(0, seed=options.seed)
-    page = write_report(
-        options.file,
-        dict(options.p),
-        options.out or unused_folder("report"),
-        kind=options.kind,
-        profile=options.profile or "auto",
-        seed=options.seed,
-        overwrite=options.overwrite,
-    )
+    with output_folder(options.out, "report") as out:
+        page = write_report(
+            options.file,
+            dict(options.p),
+            out,
+            kind=options.kind,
+            profile=options.profile or "auto",
+            seed=options.seed,
+            overwrite=options.overwrite,
+        )
     _announce(page)
 
 
 def _course(options: argparse.Namespace) -> None:
     from ethocode.publish.course import write_course
-    from ethocode.publish.folders import unused_folder
+    from ethocode.publish.folders import output_folder
 
-    out = options.out or unused_folder("course")
-    _announce(write_course(out, options.build, options.profile or "auto", options.overwrite))
+    with output_folder(options.out, "course") as out:
+        _announce(write_course(out, options.build, options.profile or "auto", options.overwrite))
 
 
 def _record(options: argparse.Namespace) -> None:
@@ -147,16 +155,18 @@ def _record(options: argparse.Namespace) -> None:
 
 def _data(options: argparse.Namespace) -> int:
     from ethocode.data.downloads import REMOTE_FILES, fetch, local_copies
-    from ethocode.data.hyenas import hyena_tables
+    from ethocode.data.hyenas import converted_path, hyena_tables
 
     all_intact = True
     for name in options.names or REMOTE_FILES:
         require_choice("data set", name, REMOTE_FILES)
         if options.action == "download":
             fetch(name)
-            if name == "hyenas":
-                hyena_tables()
         copies = local_copies(name)
+        if name == "hyenas" and any(copies.values()):
+            checks_conversion = options.action == "verify" and converted_path().exists()
+            if options.action == "download" or checks_conversion:
+                hyena_tables()  # converts afresh if need be
         print(f"{name}, from {REMOTE_FILES[name].credit}")
         for path, intact in copies.items():
             print(f"    {'verified' if intact else 'DAMAGED'}: {path}")

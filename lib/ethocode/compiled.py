@@ -16,23 +16,26 @@ FAST_MATH = {"contract", "reassoc", "nsz", "arcp"}
 
 def compiled(function: Function) -> Function:
     """Compile with Numba on first call, cache the machine code, and release the GIL."""
-    config: Any = numba.config
-    usual = config.CACHE_DIR
-    config.CACHE_DIR = _cache_folder(Path(function.__code__.co_filename).parent, usual)
-    try:
+    jit = numba.njit(
+        cache=True,
+        nogil=True,
+        fastmath=FAST_MATH,
+        error_model="numpy",
         # Unless a callee is inlined, freshly compiled and cached callers link to differently
         # optimised copies of it, and the first run rounds differently from later ones.
-        jit = numba.njit(
-            cache=True, nogil=True, fastmath=FAST_MATH, error_model="numpy", forceinline=True
-        )
-        return cast(Function, jit(function))
-    finally:
-        config.CACHE_DIR = usual
+        forceinline=True,
+    )
+    # Numba notices an edit to a function's own file, but not to the file of a function it calls.
+    # It names its cache files after the function, so a digest there holds in whichever folder.
+    name = function.__qualname__
+    function.__qualname__ = f"{name}_{_digest(Path(function.__code__.co_filename).parent)}"
+    dispatcher = jit(function)
+    function.__qualname__ = dispatcher.__qualname__ = name
+    return cast(Function, dispatcher)
 
 
 @cache
-def _cache_folder(package: Path, chosen_by_user: str) -> str:
-    # Numba notices an edit to a function's own file, but not to the file of a function it calls.
-    sources = [path.read_bytes() for path in [Path(__file__), *sorted(package.glob("*.py"))]]
-    digest = hashlib.sha256(b"".join(text for text in sources if b"@compiled" in text))
-    return str(Path(chosen_by_user or package / "__pycache__") / digest.hexdigest()[:16])
+def _digest(package: Path) -> str:
+    sources = [path.read_bytes() for path in sorted(package.glob("*.py"))]
+    kernels = [text for text in sources if b"@compiled" in text]
+    return hashlib.sha256(b"".join([Path(__file__).read_bytes(), *kernels])).hexdigest()[:16]

@@ -1,5 +1,6 @@
 """Independent tasks run side by side, with progress, and give the same result on any workers."""
 
+import copy
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
@@ -34,7 +35,7 @@ def run_tasks(
     """
     tasks = list(tasks)
     kept = [checkpoint_for((function, task)) for task in tasks]
-    results = {index: recall(path) for index, path in enumerate(kept) if path and path.exists()}
+    results = recall(kept)
     waiting = [index for index in range(len(tasks)) if index not in results]
     with one_blas_thread(), _workers():
         calls = (delayed(_on_one_thread)(function, tasks[index]) for index in waiting)
@@ -72,13 +73,13 @@ def _workers() -> Iterator[None]:
 
 
 def fit_all(models: Mapping[str, Any], data: Any, n_jobs: int = -1) -> dict[str, Any]:
-    """Each model fitted to the same data, side by side."""
+    """A copy of each model, fitted to the same data, side by side."""
     fitted = run_tasks(_fit, [(model, data) for model in models.values()], "Fitting", n_jobs)
     return dict(zip(models, fitted, strict=True))
 
 
 def _fit(model: Any, data: Any) -> Any:
-    return model.fit(data)
+    return copy.deepcopy(model).fit(data)
 
 
 def progress(steps: Iterable[Result], description: str, total: int) -> Iterable[Result]:

@@ -18,10 +18,17 @@ def max_statistic_p_values(observed: Array, nulls: Array) -> Array:
     observed : array, shape (n_statistics,)
     nulls : array, shape (n_nulls, n_statistics)
     """
+    return family_p_values(observed, observed, nulls)
+
+
+def family_p_values(values: Array, observed: Array, nulls: Array) -> Array:
+    """The p-values that `values`, shape (..., n_statistics), would get in place of `observed`."""
     # The data is standardised together with the nulls, so that it stays exchangeable with them.
     everything = np.vstack([observed, nulls])
+    mean = everything.mean(axis=0)
     spread = everything.std(axis=0)
     varies = spread > 1e-12 * np.abs(everything).max(axis=0)
-    scores = (everything - everything.mean(axis=0)) / np.where(varies, spread, np.inf)
-    largest = scores.max(axis=1, initial=-np.inf)
-    return np.where(varies, np.mean(largest[:, None] >= scores[0] - 1e-9, axis=0), 1.0)
+    spread = np.where(varies, spread, np.inf)
+    largest = np.sort(((everything - mean) / spread).max(axis=1, initial=-np.inf))
+    n_as_extreme = len(largest) - np.searchsorted(largest, (values - mean) / spread - 1e-9)
+    return np.where(varies, n_as_extreme / len(largest), 1.0)

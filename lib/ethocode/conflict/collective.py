@@ -13,8 +13,8 @@ from ethocode.arrays import Array, Seed
 from ethocode.conflict.covariance import co_occurrence
 from ethocode.conflict.metropolis import Chains
 from ethocode.conflict.model import FightModel
-from ethocode.data.fights import FightsLike, as_matrix
-from ethocode.errors import RunawayError, TooLittleDataError
+from ethocode.data.fights import Fights, FightsLike, as_matrix, names_of
+from ethocode.errors import InputError, RunawayError, TooLittleDataError
 from ethocode.information import kl_divergence
 from ethocode.parallel import draw_seeds, run_tasks
 
@@ -29,6 +29,19 @@ class Estimate:
     value: Array
     low: Array
     high: Array
+
+
+def clear_winner(estimates: Mapping[str, Estimate], *, lowest: bool = False) -> str | None:
+    """The one whose interval is above all the others' (or below, if `lowest`); otherwise None.
+
+    >>> clear_winner({"a": Estimate(2, 1, 3), "b": Estimate(3, 2, 4)}) is None
+    True
+    """
+    for name, own in estimates.items():
+        others = [each for label, each in estimates.items() if label != name]
+        if others and all(own.high < o.low if lowest else own.low > o.high for o in others):
+            return name
+    return None
 
 
 def generate(
@@ -48,21 +61,26 @@ def _chains(model: FightModel, n: int, seed: int) -> Chains | None:
 
 
 def size_distribution(fights: FightsLike, random_state: Seed = 0) -> Estimate:
-    """The share of fights of each size; element 0 is size 2."""
+    """The share of fights of each size; element 0 is size 2. `Fights` are resampled by whole days."""
     counts = _size_counts(fights)
-    shares = _resampled(counts, np.random.default_rng(random_state)) / counts.sum()
+    resampled = _resampled_counts(fights, np.random.default_rng(random_state))
+    shares = resampled / resampled.sum(axis=1, keepdims=True)
     return Estimate(counts / counts.sum(), *np.quantile(shares, [0.025, 0.975], axis=0))
 
 
 def size_divergence(data: FightsLike, generated: FightsLike, random_state: Seed = 0) -> Estimate:
-    """D_KL(data || model) between size distributions, in bits. Both sets are resampled."""
+    """D_KL(data || model) between size distributions, in bits. Both are resampled.
+
+    `Fights` are resampled by whole days, and a plain table, such as a model generates, by rows.
+    """
 
     def divergence(seen: Array, made: Array) -> float:
         return kl_divergence(seen, np.where((made == 0) & (seen > 0), UNSEEN_COUNT, made))
 
-    rng, counts = np.random.default_rng(random_state), (_size_counts(data), _size_counts(generated))
-    resampled = list(map(divergence, *(_resampled(each, rng) for each in counts)))
-    return Estimate(np.array(divergence(*counts)), *np.quantile(resampled, [0.025, 0.975]))
+    rng = np.random.default_rng(random_state)
+    value = divergence(_size_counts(data), _size_counts(generated))
+    resampled = map(divergence, _resampled_counts(data, rng), _resampled_counts(generated, rng))
+    return Estimate(np.array(value), *np.quantile(list(resampled), [0.025, 0.975]))
 
 
 def collective_statistics(fights: FightsLike) -> dict[str, Array]:
@@ -84,6 +102,8 @@ def compare_statistics(data: FightsLike, generated: Mapping[str, FightsLike]) ->
     """For each set of fights and each statistic: the RMS error from `data`, and the correlation."""
     observed, rows = collective_statistics(data), []
     for label, fights in generated.items():
+        if None not in (names_of(data), names_of(fights)) and names_of(data) != names_of(fights):
+            raise InputError(f"{label!r} names other individuals, or names them in another order.")
         for name, values in collective_statistics(fights).items():
             both = pd.DataFrame({"data": observed[name], "model": values}).dropna()
             error = np.sqrt(np.mean((both["data"] - both["model"]) ** 2))
@@ -104,5 +124,14 @@ def _size_counts(fights: FightsLike) -> Array:
     return np.bincount(matrix.sum(axis=1, dtype=int), minlength=matrix.shape[1] + 1)[2:]
 
 
-def _resampled(counts: Array, rng: np.random.Generator) -> Array:
-    return rng.multinomial(counts.sum(), counts / counts.sum(), N_RESAMPLES)
+def _resampled_counts(fights: FightsLike, rng: np.random.Generator) -> Array:
+    """`_size_counts` for each bootstrap sample."""
+    if not isinstance(fights, Fights):
+        counts = _size_counts(fights)
+        return rng.multinomial(counts.sum(), counts / counts.sum(), N_RESAMPLES)
+    counted = fights.sizes >= 2
+    by_block = pd.crosstab(fights.blocks.numbers[counted], fights.sizes[counted])
+    draws = rng.multinomial(len(by_block), np.ones(len(by_block)) / len(by_block), N_RESAMPLES)
+    counts = np.zeros((N_RESAMPLES, len(fights.names) - 1))
+    counts[:, by_block.columns - 2] = draws @ by_block.to_numpy(float)
+    return counts

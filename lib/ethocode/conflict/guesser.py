@@ -5,13 +5,14 @@ from abc import ABC, abstractmethod
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from ethocode.arrays import Array
 from ethocode.conflict.distinct import distinct_fights
 from ethocode.conflict.marking import share_of_guess
-from ethocode.data.fights import Fights, FightsLike, as_matrix
+from ethocode.data.fights import FightsLike, as_matrix, names_of
 from ethocode.data.limits import require_fights_within_limits
 from ethocode.errors import InputError, TooLittleDataError
 
@@ -19,7 +20,10 @@ BLOCK_BYTES = 2**26  # candidate fights are built this much at a time
 
 
 class Guesser(BaseEstimator, ABC):
-    """A scikit-learn estimator of who is missing from a fight. ``X`` is `Fights` or a 0/1 array."""
+    """A scikit-learn estimator of who is missing from a fight. ``X`` is `Fights` or a 0/1 table.
+
+    Individuals are matched by name, in any order, if both the model and ``X`` name them.
+    """
 
     def fit(self, X: FightsLike, y: None = None) -> Self:
         """Learn from fights, shape (n_fights, n_individuals)."""
@@ -31,7 +35,7 @@ class Guesser(BaseEstimator, ABC):
         self.n_features_in_ = fights.shape[1]
         sizes = fights.sum(axis=1)
         self.mean_size_, self.large_size_ = float(sizes.mean()), float(np.quantile(sizes, 0.99))
-        self.names_ = X.names if isinstance(X, Fights) else None
+        self.names_ = names_of(X)
         return self
 
     def score(self, X: FightsLike, y: None = None) -> float:
@@ -57,7 +61,8 @@ class Guesser(BaseEstimator, ABC):
     def guess(self, X: FightsLike) -> Array:
         """Who is missing from each fight: 1 on the best guess, or shared evenly among ties."""
         others = self._checked(X)
-        return share_of_guess(np.where(others, np.inf, self._joining_energy(others)))
+        shares = share_of_guess(np.where(others, np.inf, self._joining_energy(others)))
+        return shares[:, np.argsort(self._columns_in(X))]
 
     @abstractmethod
     def stored_values(self) -> Array:
@@ -94,6 +99,19 @@ class Guesser(BaseEstimator, ABC):
             raise InputError(
                 f"The model knows {self.n_features_in_} individuals, not {fights.shape[1]}."
             )
-        if isinstance(X, Fights) and self.names_ not in (None, X.names):
-            raise InputError("These fights name other individuals, or name them in another order.")
-        return fights
+        return fights if names_of(X) is None else fights.take(self._columns_in(X), axis=1)
+
+    def _columns_in(self, X: FightsLike) -> Array:
+        """For each of the model's individuals, its column in `X`."""
+        given = names_of(X)
+        known = self.names_
+        if known is None and isinstance(X, pd.DataFrame) and set(X) == set(range(X.shape[1])):
+            return np.argsort(X.columns)  # numbered columns, which may have been reordered
+        if given is None or known is None or given == known:
+            return np.arange(self.n_features_in_)
+        if sorted(given) != sorted(known) or len(set(given)) < len(given):
+            odd = sorted(set(given) ^ set(known)) or sorted(given)
+            raise InputError(
+                f"These fights and the model don't name the same individuals: {odd[:8]}."
+            )
+        return np.array([given.index(name) for name in known])

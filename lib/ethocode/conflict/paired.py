@@ -1,6 +1,7 @@
 """Paired comparisons of accuracy, with uncertainty from resampling whole days.
 
 Fights on one day share their cast, so the day, and not the fight, is the independent unit.
+Without dates, another of `Fights.blocks` stands in for it.
 """
 
 from collections.abc import Callable, Sequence
@@ -47,7 +48,7 @@ def tally_marks(marks: pd.DataFrame, fights: Fights) -> Tally:
     """Sum by day a table of correct guesses that is indexed by the fights' row numbers."""
     guesses = pd.DataFrame(dict.fromkeys(marks, fights.sizes[marks.index]), marks.index)
     both = pd.concat({"correct": marks, "guesses": guesses}, axis=1)
-    return both.groupby(fights.days[marks.index]).sum()
+    return both.groupby(fights.blocks.numbers[marks.index]).sum()
 
 
 def bootstrap(

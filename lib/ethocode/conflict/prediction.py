@@ -1,5 +1,6 @@
 """The leave-one-out test, repeated over splits of the data and starts of the fit."""
 
+import copy
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -55,6 +56,9 @@ def evaluate(
         From a label to an estimator, or to a list of them that differ in their parameters.
     n_starts : int
         How often a model with a ``random_state`` is fitted to each split.
+    random_state : int, Generator or None
+        Seeds the models whose own ``random_state`` is None. One that has a seed keeps it for its
+        first start, and draws its other starts from it.
 
     Returns
     -------
@@ -79,11 +83,19 @@ def evaluate(
             shown = {name: parameters[name] for name in SWEPT if name in parameters}
             for split, rows in enumerate(splits):
                 for start, seed in enumerate(seeds[split][: n_starts if seeded else 1]):
-                    fresh = clone(model).set_params(**dict.fromkeys(seeded, seed))
+                    own = {name: _seed_of_start(parameters[name], start, seed) for name in seeded}
+                    fresh = clone(model).set_params(**own)
                     tags = {"model": label, "split": split, "start": start, **shown}
                     tasks.append((fresh, matrix, rows, measure, tags))
     results = run_tasks(_fit_and_measure, tasks, "Fitting and testing", n_jobs)
     return pd.DataFrame([row for rows in results for row in rows])
+
+
+def _seed_of_start(own: Seed, start: int, otherwise: int) -> Seed:
+    if own is None:
+        return otherwise
+    own = copy.deepcopy(own)  # a generator must not be shared between workers
+    return own if start == 0 else draw_seeds(own, start)[-1]
 
 
 def _fit_and_measure(

@@ -11,6 +11,8 @@ from ethocode.conflict.groups import Group, pairs_within
 from ethocode.data.fights import Fights
 from ethocode.parallel import draw_seeds, run_tasks
 
+NULLS_PER_TRIAL = 199  # the trials are averaged, so each needn't be precise
+
 
 def kin_agreement(groups: Sequence[Group], fights: Fights) -> dict[str, float]:
     """Precision and recall for pairs of relatives; NaN where there are no pairs to count.
@@ -43,6 +45,6 @@ def recovery_trials(
 def _trial(
     condition: float | str, fights: Fights, sparseness: float, seed: int
 ) -> dict[str, float | str]:
-    found = discover_groups(fights, sparseness, random_state=seed)
+    found = discover_groups(fights, sparseness, n_nulls=NULLS_PER_TRIAL, random_state=seed)
     counts = {"proposed": len(found.proposed), "confirmed": len(found.confirmed)}
     return {"condition": condition, **counts, **kin_agreement(found.confirmed, fights)}

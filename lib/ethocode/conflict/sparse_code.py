@@ -71,11 +71,12 @@ class SparseCodeModel(FightModel):
         self, n: int, random_state: Seed = None, temperature: float | None = None
     ) -> Chains:
         """`n` fights drawn by Metropolis, at the matched `temperature` unless one is given."""
-        walkers = self._walkers(random_state)
+        rng = np.random.default_rng(random_state)
         if temperature is None:
-            temperature = match_temperature(walkers, self.mean_energy_).value
+            temperature = self.temperature(rng).value
         require_at_least(1e-6, temperature=temperature)
-        return run_chains(walkers, n, self._ceiling(), temperature)
+        # Fresh walkers, since those that found the temperature have forgotten their starts.
+        return run_chains(self._walkers(rng), n, self._ceiling(), temperature)
 
     def stored_values(self) -> Array:
         """The basis vectors that aren't zero."""

@@ -29,7 +29,7 @@ class Temperature:
 
 
 def match_temperature(walkers: Walkers, mean_energy: float) -> Temperature:
-    """Solve <E>_T = `mean_energy`. The walkers are left near equilibrium at the answer."""
+    """Solve <E>_T = `mean_energy`."""
     temperature, n_steps = FIRST_GUESS, max(4 * len(walkers.weights), 200)
     n_settled = 0
     for _ in range(MAX_RUNS):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ethocode.arrays import Array
-from ethocode.data.fights import Fights
+from ethocode.data.fights import ROLES, Fights
 from ethocode.data.limits import require_fights_within_limits
 from ethocode.errors import InputError, TooLittleDataError
 
@@ -18,6 +18,7 @@ def fights_from_acts(
     time: str | None = None,
     event: str | None = None,
     gap: str = "2min",
+    directed: bool = True,
 ) -> Fights:
     """Group the rows of a log into fights.
 
@@ -32,6 +33,8 @@ def fights_from_acts(
     event : str, optional
         A column that fights never span, such as the observation period. Without `time`, each of
         its values is one fight. With neither, each row is one.
+    directed : bool
+        Whether two `participants` are the actor and the recipient, to be kept as ``acts``.
 
     Examples
     --------
@@ -42,20 +45,51 @@ def fights_from_acts(
            [1, 0, 1]], dtype=uint8)
     """
     fight_of_act = number_fights(acts, time=time, event=event, gap=gap)
-    names = pd.concat([acts[column].astype("string").str.strip() for column in participants])
-    individual, distinct_names = pd.factorize(names.replace("", pd.NA), sort=True)
-    named = individual >= 0
-    if not named.any():
-        raise TooLittleDataError("The log names no participant.")
+    log = pd.DataFrame({"fight": fight_of_act})
+    if time is not None:
+        log["time"] = acts[time].to_numpy("datetime64[us]")
+        if isinstance(acts[time].dtype, pd.DatetimeTZDtype):
+            log["local time"] = acts[time].dt.tz_localize(None).to_numpy()
+        if event is not None:
+            log["session"] = acts[event].to_numpy()
+    names = acts[list(participants)].reset_index(drop=True).astype("string")
+    names = names.apply(lambda column: column.str.strip().replace("", pd.NA))
+    if directed and len(participants) == 2:
+        names.columns = ROLES
+    else:
+        names = names.melt(ignore_index=False, value_name="participant")[["participant"]]
+    return assemble_fights(log.join(names))
 
-    require_fights_within_limits(fight_of_act.max() + 1, len(distinct_names))
-    matrix = np.zeros((fight_of_act.max() + 1, len(distinct_names)), dtype=np.uint8)
-    matrix[np.tile(fight_of_act, len(participants))[named], individual[named]] = 1
-    times = None if time is None else acts[time].groupby(fight_of_act).min().to_numpy()
-    fights = Fights(matrix, tuple(distinct_names), times)
-    if times is not None:
-        fights = fights[np.argsort(times, kind="stable")]
-    return fights[fights.sizes > 0]
+
+def assemble_fights(log: pd.DataFrame) -> Fights:
+    """Fights from a log whose rows already have a ``fight``, counted from 0.
+
+    Names are under ``participant``, or under ``actor`` and ``recipient``. The log may also have a
+    ``time``, a ``local time`` and a ``session``.
+    """
+    directed = "actor" in log
+    entries = log.melt("fight", ROLES if directed else ["participant"], value_name="name").dropna()
+    if entries.empty:
+        raise TooLittleDataError("The log names nobody.")
+    individual, names = pd.factorize(entries["name"], sort=True)
+    shape = log["fight"].max() + 1, len(names)
+    require_fights_within_limits(*shape)
+    matrix = np.zeros(shape, dtype=np.uint8)
+    matrix[entries["fight"], individual] = 1
+
+    known = log.columns.intersection(["time", "local time", "session"])
+    in_order = log.sort_values("time", kind="stable") if "time" in log else log
+    first = in_order.groupby("fight")[list(known)].first()
+    fights = Fights(
+        matrix,
+        tuple(names),
+        times=first["time"].to_numpy() if "time" in log else None,
+        dates=first["local time"].to_numpy().astype("M8[D]") if "local time" in log else None,
+        sessions=first["session"].to_numpy() if "session" in log else None,
+        acts=log[["fight", *ROLES]].dropna(how="all", subset=ROLES) if directed else None,
+    )
+    order = np.arange(len(fights)) if fights.times is None else fights.times.argsort(kind="stable")
+    return fights[order[fights.sizes[order] > 0]]
 
 
 def number_fights(

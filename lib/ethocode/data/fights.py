@@ -8,8 +8,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ethocode.arrays import Array, resampled_rows
+from ethocode.data.periods import Division, blocks_of
 from ethocode.data.source import Source
 from ethocode.errors import InputError, require_at_least
+
+ROLES = ["actor", "recipient"]
+PER_FIGHT = ("matrix", "times", "sessions", "present", "dates")
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,15 @@ class Fights:
         Any of the columns ``mother``, ``matriline``, ``rank`` and ``role``.
     truth : PlantedSociety or None
         The planted structure, if the fights are simulated.
+    sessions : array, shape (n_fights,), or None
+        Each fight's observation period.
+    acts : DataFrame or None
+        Who attacked whom: ``fight`` (a row of `matrix`), ``actor`` and ``recipient``. A name is
+        missing where it is unknown, or isn't among `names`.
+    present : array of 0 and 1, like `matrix`, or None
+        The roll call alone. Nobody is added to it for having fought.
+    dates : array of datetime64, shape (n_fights,), or None
+        Each fight's local date, where `times` are in UTC.
     """
 
     matrix: Array
@@ -45,22 +58,38 @@ class Fights:
     individuals: pd.DataFrame | None = None
     source: Source = field(default_factory=Source)
     truth: PlantedSociety | None = None
+    sessions: Array | None = None
+    acts: pd.DataFrame | None = None
+    present: Array | None = None
+    dates: Array | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "matrix", as_matrix(self.matrix))
         object.__setattr__(self, "names", tuple(self.names))
         if not len(self.names) == len(set(self.names)) == self.matrix.shape[1]:
             raise InputError(f"The {self.matrix.shape[1]} columns each need a name of their own.")
-        if self.times is not None and len(self.times) != len(self):
-            raise InputError(f"There are {len(self)} fights but {len(self.times)} times.")
+        for name, values in self._per_fight().items():
+            if len(values) != len(self):
+                raise InputError(f"There are {len(self)} fights, but {name} has {len(values)}.")
+            object.__setattr__(self, name, np.asarray(values))
+        if self.sessions is not None and pd.isna(self.sessions).any():
+            raise InputError("sessions needs a value for every fight.")
+        if self.present is not None:
+            object.__setattr__(self, "present", as_matrix(self.present))
+            if self.present.shape != self.shape:
+                raise InputError(f"present needs the shape {self.shape}, like the fights.")
 
     def __len__(self) -> int:
         return len(self.matrix)
 
     def __getitem__(self, rows: Any) -> "Fights":
         """The fights picked by a slice, a mask or a list of row numbers."""
-        times = None if self.times is None else self.times[rows]
-        return replace(self, matrix=self.matrix[rows], times=times)
+        picked = {name: values[rows] for name, values in self._per_fight().items()}
+        if self.acts is None:
+            return replace(self, **picked)
+        renumbered = pd.DataFrame({"was": np.arange(len(self))[rows]}).reset_index(names="fight")
+        acts = renumbered.merge(self.acts.rename(columns={"fight": "was"}), on="was")
+        return replace(self, acts=acts.drop(columns="was"), **picked)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return np.array(self.matrix, dtype=dtype, copy=copy)
@@ -85,28 +114,41 @@ class Fights:
 
     @property
     def days(self) -> Array:
-        """Each fight's day, as a number. Without times, every fight counts as a day of its own."""
-        return (
-            np.arange(len(self))
-            if self.times is None
-            else self.times.astype("datetime64[D]").astype(int)
-        )
+        """Each fight's local day, as a number. Without times, each fight is a day of its own."""
+        moments = self.times if self.dates is None else self.dates
+        if moments is None:
+            return np.arange(len(self))
+        return moments.astype("datetime64[D]").astype(int)
+
+    @property
+    def blocks(self) -> Division:
+        """The independent parts of the record, which tests and bootstraps count.
+
+        They are days. Without dates they are observation periods, or else runs of eight fights.
+        """
+        return blocks_of(len(self), None if self.times is None else self.days, self.sessions)
 
     def shuffled_days(self, rng: np.random.Generator) -> Array:
-        """Row numbers, with the days in random order and each day's fights together."""
-        day = np.unique(self.days, return_inverse=True)[1]
-        return np.argsort(rng.permutation(day.max() + 1)[day], kind="stable")
+        """Row numbers, with the days (or other `blocks`) in random order, and each kept together."""
+        block = np.unique(self.blocks.numbers, return_inverse=True)[1]
+        return np.argsort(rng.permutation(block.max() + 1)[block], kind="stable")
 
     def resampled_days(self, rng: np.random.Generator) -> "Fights":
-        """A bootstrap sample: as many days, drawn with replacement."""
-        return self[resampled_rows(self.days, rng)]
+        """A bootstrap sample: as many days (or other `blocks`), drawn with replacement."""
+        return self[resampled_rows(self.blocks.numbers, rng)]
 
     def most_frequent(self, top: int) -> "Fights":
         """Keep the `top` individuals in the most fights (ties by name), and the fights they had."""
         require_at_least(1, top=top)
         columns = np.lexsort((np.array(self.names), -self.counts))[:top]
         names = tuple(self.names[column] for column in columns)
-        kept = replace(self, matrix=self.matrix[:, columns], names=names)
+        acts = self.acts
+        if acts is not None:
+            acts = acts.assign(**{role: acts[role].where(acts[role].isin(names)) for role in ROLES})
+            acts = acts.dropna(how="all", subset=ROLES)
+        present = None if self.present is None else self.present[:, columns]
+        matrix = self.matrix[:, columns]
+        kept = replace(self, matrix=matrix, names=names, acts=acts, present=present)
         return kept[kept.sizes > 0]
 
     def attribute(self, column: str) -> pd.Series:
@@ -123,8 +165,28 @@ class Fights:
             related |= (codes[:, None] == codes) & (codes >= 0)
         return (related | related.T) & ~np.eye(len(self.names), dtype=bool)
 
+    def _per_fight(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in PER_FIGHT if getattr(self, name) is not None}
+
 
 FightsLike = Fights | ArrayLike
+
+
+def names_of(fights: FightsLike) -> tuple[str, ...] | None:
+    """The individuals' names, or None for a table whose columns are merely counted."""
+    if isinstance(fights, Fights):
+        return fights.names
+    if isinstance(fights, pd.DataFrame) and list(fights) != list(range(fights.shape[1])):
+        return tuple(str(column) for column in fights)
+    return None
+
+
+def as_fights(fights: FightsLike) -> Fights:
+    """`fights` itself, or a 0/1 table of which nothing else is known."""
+    if isinstance(fights, Fights):
+        return fights
+    matrix = as_matrix(fights)
+    return Fights(matrix, names_of(fights) or tuple(map(str, range(matrix.shape[1]))))
 
 
 def as_matrix(fights: FightsLike) -> Array:

@@ -5,6 +5,8 @@ import inspect
 import sys
 import tempfile
 import warnings
+import zipfile
+import zlib
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -13,6 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ethocode.arrays import Array
 from ethocode.data.acts import fights_from_acts
 from ethocode.data.downloads import REMOTE_FILES, cache_folder, fetch
 from ethocode.data.fights import Fights
@@ -34,7 +37,7 @@ def load_hyenas(clan: str = "talek", year: int = 1989, top: int = 47) -> Fights:
 
     Within an observation period, a gap of more than two minutes starts a new fight. Uncertain
     names are dropped. `individuals` holds each hyena's sex and mother, and each adult female's
-    rank that year.
+    rank that year. `sessions`, `acts` and `present` are as the observers recorded them.
     """
     require_choice("clan", clan, CLANS)
     tables = hyena_tables()
@@ -51,7 +54,19 @@ def load_hyenas(clan: str = "talek", year: int = 1989, top: int = 47) -> Fights:
     individuals["rank"] = ranks.astype("Int64")
     individuals["role"] = np.where(individuals["rank"].isin([1]), "alpha female", "")
     source = Source(f"spotted hyenas, {CLANS[clan]} clan, {year}", REMOTE_FILES["hyenas"].credit)
-    return replace(fights, individuals=individuals.rename_axis("name"), source=source)
+    return replace(
+        fights,
+        individuals=individuals.rename_axis("name"),
+        source=source,
+        present=roll_call(fights, tables["roll"]),
+    )
+
+
+def roll_call(fights: Fights, roll: pd.DataFrame) -> Array:
+    """[f, i]: whether i was seen in the observation period of fight f."""
+    roll = roll[roll["session"].isin(fights.sessions)]
+    seen = pd.crosstab(roll["session"], roll["id"].str.strip())
+    return seen.reindex(index=fights.sessions, columns=fights.names, fill_value=0).to_numpy() > 0
 
 
 def hyena_clan_years() -> list[tuple[str, int]]:
@@ -66,18 +81,26 @@ def society_label(clan: str, year: int) -> str:
 
 
 def hyena_tables() -> dict[str, pd.DataFrame]:
-    """The acts, hyenas and ranks of all clans. The slow R file is converted once, and cached."""
+    """The acts, hyenas, roll calls and ranks of all clans. The slow R file is converted once."""
     original = fetch("hyenas")
-    # Named after the data and the conversion, so a change to either is converted afresh.
-    recipe = REMOTE_FILES["hyenas"].sha256 + inspect.getsource(_convert)
-    converted = cache_folder() / f"hyenas-{hashlib.sha256(recipe.encode()).hexdigest()[:12]}.npz"
-    if not converted.exists():
+    converted = converted_path()
+    try:
+        return _read_converted(converted)
+    except FileNotFoundError:
         print("Converting the hyena data, once only: about 90 s and 2 GB.", file=sys.stderr)
-        converted.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=converted.parent) as scratch:
-            _convert(original, Path(scratch) / converted.name)
-            (Path(scratch) / converted.name).replace(converted)
+    except (OSError, EOFError, ValueError, zipfile.BadZipFile, zlib.error):
+        print(f"{converted} is damaged. Converting again: about 90 s and 2 GB.", file=sys.stderr)
+    converted.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=converted.parent) as scratch:
+        _convert(original, Path(scratch) / converted.name)
+        (Path(scratch) / converted.name).replace(converted)
     return _read_converted(converted)
+
+
+def converted_path() -> Path:
+    """Named after the data and the conversion, so that a change to either is converted afresh."""
+    recipe = REMOTE_FILES["hyenas"].sha256 + inspect.getsource(_convert)
+    return cache_folder() / f"hyenas-{hashlib.sha256(recipe.encode()).hexdigest()[:12]}.npz"
 
 
 def _convert(original: Path, target: Path) -> None:
@@ -92,6 +115,7 @@ def _convert(original: Path, target: Path) -> None:
             time=pd.to_datetime(acts["date"], unit="D") + pd.to_timedelta(acts["time"])
         ),
         "hyenas": frames["tblHyenas"][["id", "sex", "mom"]],
+        "roll": frames["tblHyenasPerSession"][["session", "id"]],
         "ranks": frames["tblFemaleRanks"][["clan", "year", "id", "rank"]].astype(
             {"year": int, "rank": int}
         ),
@@ -106,8 +130,8 @@ def _convert(original: Path, target: Path) -> None:
 
 @cache
 def _read_converted(path: Path) -> dict[str, pd.DataFrame]:
-    tables = {name: pd.DataFrame() for name in ("acts", "hyenas", "ranks")}
-    with np.load(path) as columns:
+    tables = {name: pd.DataFrame() for name in ("acts", "hyenas", "roll", "ranks")}
+    with path.open("rb") as file, np.load(file) as columns:
         for key, values in columns.items():
             table, name = key.split(".")
             tables[table][name] = values

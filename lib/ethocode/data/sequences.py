@@ -74,6 +74,10 @@ class Sequences:
     map : BehaviourMap or None
     truth : PlantedHierarchy or None
         The planted structure, if the sequences are simulated.
+    durations : tuple of int arrays, or None
+        Once runs are merged, how many of the original steps each step stands for.
+    bouts : bool
+        True if the original steps are known to be whole bouts or events, which can't be flicker.
     """
 
     arrays: tuple[Array, ...]
@@ -82,6 +86,8 @@ class Sequences:
     map: BehaviourMap | None = None
     source: Source = field(default_factory=Source)
     truth: PlantedHierarchy | None = None
+    durations: tuple[Array, ...] | None = None
+    bouts: bool = False
 
     def __post_init__(self) -> None:
         arrays = tuple(_checked(array, len(self.states)) for array in self.arrays)
@@ -101,9 +107,9 @@ class Sequences:
         picked = np.atleast_1d(np.arange(len(self))[recordings])
         truth = self.truth and replace(self.truth, moods=tuple(self.truth.moods[i] for i in picked))
         arrays = tuple(self.arrays[i] for i in picked)
-        return replace(
-            self, arrays=arrays, animals=tuple(self.animals[i] for i in picked), truth=truth
-        )
+        animals = tuple(self.animals[i] for i in picked)
+        durations = self.durations and tuple(self.durations[i] for i in picked)
+        return replace(self, arrays=arrays, animals=animals, truth=truth, durations=durations)
 
     def __repr__(self) -> str:
         size = f"{len(self)} recordings, {self.n_states} states, {self.lengths.sum():,} steps"
@@ -125,6 +131,11 @@ class Sequences:
         visits = sum(np.bincount(array, minlength=self.n_states) for array in self.arrays)
         return visits / self.lengths.sum()
 
+    @property
+    def repeats(self) -> bool:
+        """Whether any state ever follows itself, as it does when the steps are frames."""
+        return any((array[1:] == array[:-1]).any() for array in self.arrays)
+
     def by_animal(self) -> list["Sequences"]:
         """One `Sequences` per animal, in order of first appearance."""
         animals = np.array(self.animals)
@@ -140,7 +151,7 @@ class Sequences:
 
     def with_arrays(self, arrays: Iterable[Array]) -> "Sequences":
         """Other recordings of the same animals and states, such as a surrogate."""
-        return replace(self, arrays=tuple(arrays), truth=None)
+        return replace(self, arrays=tuple(arrays), truth=None, durations=None)
 
     def resampled(self, rng: np.random.Generator) -> "Sequences":
         """A bootstrap sample: as many animals, drawn with replacement."""
@@ -148,17 +159,57 @@ class Sequences:
 
     def merged_like(self, data: "Sequences") -> "Sequences":
         """With runs merged if `data` never repeats a state at once, and otherwise unchanged."""
-        return self.collapsed() if data.collapsed() is data else self
+        return self if data.repeats else self.collapsed()
 
     def collapsed(self) -> "Sequences":
         """Merge each run of one state into one step, so that time counts transitions."""
-        merged = self.with_arrays(
-            a[np.append(True, a[1:] != a[:-1])[: len(a)]] for a in self.arrays
-        )
-        return self if merged.lengths.sum() == self.lengths.sum() else merged
+        if not self.repeats:
+            return self
+        weights = self.durations or [None] * len(self)
+        arrays, durations = zip(*map(runs_of, self.arrays, weights), strict=True)
+        return replace(self.with_arrays(arrays), durations=durations)
 
 
 SequencesLike = Sequences | Sequence[ArrayLike]
+
+
+def runs_of(array: Array, durations: Array | None = None) -> tuple[Array, Array]:
+    """The state of each run, and its length: in steps, or as the sum of their `durations`.
+
+    >>> runs_of(np.array([4, 4, 7, 4]))
+    (array([4, 7, 4]), array([2, 1, 1]))
+    """
+    starts = np.flatnonzero(np.append(True, array[1:] != array[:-1])[: len(array)])
+    if durations is None:
+        return array[starts], np.diff(starts, append=len(array))
+    return array[starts], np.add.reduceat(durations, starts)
+
+
+def in_states(sequences: SequencesLike, labels: tuple[Any, ...] | None, n_states: int) -> Sequences:
+    """`sequences`, numbered as a fitted model numbers its states: by label, where both have them."""
+    recordings = as_sequences(sequences)
+    if labels is None or not isinstance(sequences, Sequences):
+        if recordings.n_states > n_states:
+            raise InputError(f"The model knows {n_states} states, not {recordings.n_states}.")
+        if recordings.n_states == n_states:
+            return recordings
+        extra = range(recordings.n_states, n_states)
+        return replace(recordings, states=(*recordings.states, *extra))
+    if tuple(recordings.states) == labels:
+        return recordings
+    place = {label: number for number, label in enumerate(labels)}
+    lookup = np.array([place.get(label, -1) for label in recordings.states])
+    strangers = np.flatnonzero((lookup < 0) & (recordings.occupancy > 0))
+    if len(strangers):
+        unknown = [recordings.states[state] for state in strangers[:8]]
+        raise InputError(f"The model was fitted without the states {unknown}.")
+    arrays = tuple(lookup[array] for array in recordings.arrays)
+    return replace(recordings, arrays=arrays, states=labels, map=None, truth=None)
+
+
+def labels_of(sequences: SequencesLike) -> tuple[Any, ...] | None:
+    """The states' labels, or None for plain arrays."""
+    return tuple(sequences.states) if isinstance(sequences, Sequences) else None
 
 
 def as_sequences(sequences: SequencesLike) -> Sequences:

@@ -46,6 +46,6 @@ def plot_structure_test(test: StructureTest, ax: Axes | None = None, *, which: i
     ax = axes(ax, 2.6)
     ax.hist(test.nulls[:, which], 20, color=GREY, label="null fights")
     ax.axvline(test.observed[which], color=BLACK, linewidth=2, label="data")
-    ax.set(xlabel=f"χ², {STATISTICS[which]}", ylabel="count")
+    ax.set(xlabel=STATISTICS[which], ylabel="count")
     ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
     return ax

@@ -24,7 +24,7 @@ def write_course(out: Path, build: Path, profile: str = "auto", overwrite: bool 
     root = book_root()
     lessons = read_lessons(root)
     courses = tomllib.loads((root / "book" / "course.toml").read_text(encoding="utf-8"))
-    with new_folder(out, overwrite) as folder:
+    with new_folder(out, overwrite, "course") as folder:
         edition = prepare_edition(root, claim_build_folder(build), profile)
         for part in ("student", "instructor", "slides"):
             (folder / part).mkdir()

@@ -13,13 +13,16 @@ from typing import Any
 
 from ethocode import checkpoints
 from ethocode.data.downloads import REMOTE_FILES, cache_folder, fetch
-from ethocode.errors import DataUnavailableError
+from ethocode.data.readers.sequences import data_files
+from ethocode.errors import DataUnavailableError, InputError
 from ethocode.publish.effort import effort_for
 from ethocode.publish.execution import execute, side_by_side
+from ethocode.publish.files_read import state
 from ethocode.publish.folders import new_folder
 from ethocode.publish.results import Results
 from ethocode.publish.sources import PACKAGE, Notebook, all_notebooks, book_root, chapters_by_part
 
+STAMP = "fingerprint"
 DEPENDENCIES = (
     "matplotlib",
     "networkx",
@@ -96,9 +99,8 @@ def prepare_edition(
 def fingerprint(notebook: Notebook, parameters: dict[str, Any]) -> str:
     """Changes whenever the result could. The real data is pinned by checksums in the library."""
     cells = [cell.source for cell in notebook.content.cells]
-    return hashlib.sha256(
-        json.dumps([library_digest(*PRESENTERS), cells, parameters]).encode()
-    ).hexdigest()
+    inputs = [library_digest(*PRESENTERS), cells, parameters, _own_files(notebook)]
+    return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
 
 
 @cache
@@ -128,13 +130,35 @@ def _checkpoint_folder() -> Path:
 
 def _refresh(notebook: Notebook, parameters: dict[str, Any], folder: Path) -> str:
     notebook.require_in_sync()
-    wanted, stamp = fingerprint(notebook, parameters), folder / "fingerprint"
-    if not stamp.exists() or stamp.read_text() != wanted:
+    wanted = fingerprint(notebook, parameters)
+    if not _is_current(folder, notebook.name, wanted):
         shutil.rmtree(folder, ignore_errors=True)  # a failed run must not leave the old figures
         with new_folder(folder) as staged:
-            Results(notebook.name, execute(notebook, parameters)).write(staged)
-            (staged / stamp.name).write_text(wanted)
-    return wanted
+            results = Results(notebook.name, execute(notebook, parameters))
+            results.write(staged)
+            pinned = {remote.filename for remote in REMOTE_FILES.values()}
+            read = {p: seen for p, seen in results.files_read.items() if Path(p).name not in pinned}
+            (staged / STAMP).write_text(json.dumps({"fingerprint": wanted, "files read": read}))
+    return hashlib.sha256((folder / STAMP).read_bytes()).hexdigest()
+
+
+def _is_current(folder: Path, name: str, wanted: str) -> bool:
+    try:
+        stamp = json.loads((folder / STAMP).read_text())
+        json.loads((folder / f"{name}.ipynb").read_bytes())
+    except (OSError, ValueError):  # missing or damaged
+        return False
+    unchanged = (state(Path(path)) == seen for path, seen in stamp["files read"].items())
+    return stamp["fingerprint"] == wanted and all(unchanged)
+
+
+def _own_files(notebook: Notebook) -> list[tuple[str, str]]:
+    """The files that `dataset` names: a folder can gain one, and HDF5 opens its own unseen."""
+    try:
+        paths = data_files(notebook.parameters["dataset"].default)
+    except InputError:  # it names a data set, or the notebook will say what is wrong
+        return []
+    return [(str(path), state(path)) for path in paths]
 
 
 def _real_data_ready() -> bool:

@@ -1,10 +1,13 @@
 """Executing one notebook with papermill, on the Python that is running now."""
 
+import copy
 import logging
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 from weakref import WeakSet
 
@@ -14,7 +17,10 @@ from jupyter_client.manager import AsyncKernelManager
 from nbformat import NotebookNode
 
 from ethocode import errors
+from ethocode.data.downloads import cache_folder
+from ethocode.publish import files_read
 from ethocode.publish.parameters import checked_values
+from ethocode.publish.results import FILES_READ
 from ethocode.publish.sources import Notebook
 
 logging.getLogger("papermill").addHandler(logging.NullHandler())
@@ -35,14 +41,35 @@ def execute(notebook: Notebook, parameters: Mapping[str, Any]) -> NotebookNode:
     """The executed notebook. A user error inside it is raised again here, as itself."""
     notebook.require_in_sync()
     began = time.perf_counter()
+    with tempfile.TemporaryDirectory() as scratch:
+        log = Path(scratch, "files-read")
+        log.touch()
+        executed = _with_papermill(notebook, checked_values(notebook.parameters, parameters), log)
+        executed.metadata[FILES_READ] = files_read.logged(log)
+    for cell in executed.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if not _is_progress(output)]
+    executed.metadata.papermill.input_path = notebook.path.name  # results get shared; paths needn't
+    print(f"Ran {notebook.name} in {time.perf_counter() - began:.0f} s", file=sys.stderr)
+    return executed
+
+
+def _with_papermill(notebook: Notebook, parameters: dict[str, Any], log: Path) -> NotebookNode:
+    watch = (
+        f"__import__('importlib').import_module({files_read.__name__!r})"
+        f".watch({str(log)!r}, {str(cache_folder())!r})"
+    )
     try:
-        executed = papermill.execute_notebook(
-            str(notebook.path),
+        return papermill.execute_notebook(
+            copy.deepcopy(notebook.content),  # papermill would treat braces in a path as a template
             None,
-            checked_values(notebook.parameters, parameters),
+            parameters,
             kernel_name="python3",
             kernel_manager_class=_ThisPython,
-            extra_arguments=["--log-level=CRITICAL"],  # it calls its own shutdown an error
+            extra_arguments=[
+                "--log-level=CRITICAL",  # it calls its own shutdown an error
+                f"--IPKernelApp.code_to_run={watch}",
+            ],
             progress_bar=False,
             stderr_file=sys.stderr,  # passes on the library's progress bars
         )
@@ -51,12 +78,6 @@ def execute(notebook: Notebook, parameters: Mapping[str, Any]) -> NotebookNode:
         if user_error is None:
             raise
         raise user_error(error.evalue) from None
-    for cell in executed.cells:
-        if cell.cell_type == "code":
-            cell.outputs = [output for output in cell.outputs if not _is_progress(output)]
-    executed.metadata.papermill.input_path = notebook.path.name  # results get shared; paths needn't
-    print(f"Ran {notebook.name} in {time.perf_counter() - began:.0f} s", file=sys.stderr)
-    return executed
 
 
 def side_by_side(function: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:

@@ -19,6 +19,7 @@ from ethocode.data.readers.trajectories import read_trajectories
 from ethocode.data.sequences import Sequences
 from ethocode.errors import DataUnavailableError, InputError, require_choice
 from ethocode.publish.parameters import convert
+from ethocode.sequences.flicker import without_flicker
 
 
 @dataclass(frozen=True)
@@ -79,15 +80,17 @@ def related_societies(fights: Fights, seed: int) -> dict[str, Fights]:
 
 
 def open_file(kind: DataKind, path: str, options: Mapping[str, Any]) -> Any:
-    """A user's data. Runs of one state are merged, unless the option ``frames`` is true."""
+    """A user's data. Unless the option ``frames`` is true, flicker goes and runs are merged."""
     checked = _checked(option_names(kind), options)
-    in_frames, data = checked.pop("frames", False), kind.read(path, **checked)
-    if not isinstance(data, Sequences) or in_frames or (merged := data.collapsed()) is data:
+    in_frames = checked.pop("frames", False)
+    data = kind.read(path, **checked)
+    if not isinstance(data, Sequences) or in_frames or not data.repeats:
         return data
+    merged = without_flicker(data.collapsed())
     note = (
         f"Merged runs of one state: {data.lengths.sum():,} steps became {merged.lengths.sum():,}."
     )
-    return replace(merged, source=replace(data.source, notes=(*data.source.notes, note)))
+    return replace(merged, source=replace(merged.source, notes=(*merged.source.notes, note)))
 
 
 def option_names(kind: DataKind) -> dict[str, str]:

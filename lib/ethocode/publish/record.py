@@ -25,7 +25,6 @@ HEADLINES = {
     "societies": "forest",
     "online": "running",
     "better": "fresh",
-    "personality": "breakdown",
 }
 OPENING = """# The record
 

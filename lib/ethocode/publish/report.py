@@ -1,6 +1,5 @@
 """`ethocode report`: every analysis that fits a user's file, as one page."""
 
-import hashlib
 import json
 import sys
 from collections.abc import Mapping
@@ -19,9 +18,14 @@ from ethocode.errors import InputError, LayoutError
 from ethocode.publish.edition import DEPENDENCIES
 from ethocode.publish.effort import effort_for
 from ethocode.publish.execution import execute, side_by_side
-from ethocode.publish.folders import new_folder
+from ethocode.publish.folders import file_digest, new_folder
 from ethocode.publish.named_data import FIGHTS, SEQUENCES, open_file, option_names
-from ethocode.publish.report_plan import MOST_INDIVIDUALS, first_stage, second_stage
+from ethocode.publish.report_plan import (
+    MOST_INDIVIDUALS,
+    first_stage,
+    second_stage,
+    structure_found,
+)
 from ethocode.publish.results import Results
 from ethocode.publish.sources import find_notebook
 from ethocode.publish.templating import render
@@ -88,13 +92,14 @@ def write_report(
     }
     dataset = f"./{source}" if source in ("auto", "simulated", "hyenas", "flies") else source
     report = Report({"dataset": dataset, "options": options, "seed": seed, "profile": effort.name})
-    with new_folder(out, overwrite) as folder:
+    with new_folder(out, overwrite, "report") as folder:
         report.run(first_stage(data))
         report.run(second_stage(data, report.results))
         if not report.results:
             raise InputError(f"Nothing can be analysed. {next(iter(report.skipped.values()))}")
         for name, results in report.results.items():
             results.write(folder / name)
+        record["structure"] = structure_found(report.results)
         record["parameters"] = {name: report.parameters[name] for name in report.results}
         text = json.dumps(record, indent=2, ensure_ascii=False, default=str)
         (folder / "record.json").write_text(text, encoding="utf-8")
@@ -136,13 +141,8 @@ def _read(
 
 
 def _checksums(paths: list[Any]) -> list[dict[str, str]]:
-    sums = []
-    for path in (Path(each).expanduser() for each in paths):
-        with path.open("rb") as file:
-            sums.append(
-                {"file": path.name, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
-            )
-    return sums
+    files = (Path(each).expanduser() for each in paths)
+    return [{"file": path.name, "sha256": file_digest(path)} for path in files]
 
 
 def _page(data: Fights | Sequences, report: Report, record: str) -> str:

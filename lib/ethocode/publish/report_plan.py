@@ -11,59 +11,60 @@ from ethocode.publish.results import Results
 
 Plan = dict[str, dict[str, Any] | str]
 MOST_INDIVIDUALS = 100  # analysed unless the user asks for more with `top`
-FEWEST_FIGHTS, FEWEST_INDIVIDUALS = 50, 4
 FEWEST_DAYS = 10
-FEWEST_STEPS, NETWORK_STEPS = 100, range(20_000, 2_000_001)
-STRUCTURED = "structured"  # a value that the first stage records
+FEWEST_STEPS = 100
+FEWEST_TO_CLUSTER = 4  # states: with fewer, there is hardly a choice of clusters to make
+FEWEST_TO_NEST = 5  # states: with fewer, the levels nest whatever the animals do
+NETWORK_STEPS = range(20_000, 2_000_001)
+STRUCTURED = "structured"  # a value that the first stage records, as a key of ANSWERS
+ANSWERS = {"yes": True, "no": False, "too little to tell": None}
 
 
 def first_stage(data: Fights | Sequences) -> Plan:
     """Describe the data, and test whether it has any structure."""
     if isinstance(data, Fights):
-        return {"structure": _too_few_fights(data) or {}, "fights": {}}
+        return {"structure": {}, "fights": {}}
     reason = _too_few_steps(data)
     return {"timescales": reason or {}, "markov": reason or {}}
 
 
+def structure_found(found: Mapping[str, Results]) -> bool | None:
+    """The answer of the first stage's test; None if the data can't tell."""
+    test = found.get("structure") or found.get("timescales")
+    return None if test is None else ANSWERS[test.values[STRUCTURED]]
+
+
 def second_stage(data: Fights | Sequences, found: Mapping[str, Results]) -> Plan:
     """Describe that structure. Without any, these analyses would only describe noise."""
-    test = found.get("structure" if isinstance(data, Fights) else "timescales")
-    reason = None
-    if test is None:
-        reason = "The test for structure couldn't be run, so nothing is built on it."
-    elif test.values[STRUCTURED] != "yes":
-        reason = "No structure was found for it to describe."
+    structured = structure_found(found)
     if isinstance(data, Fights):
-        chosen = {"sparseness": test.values["sparseness"]} if test else {}
-        plan: Plan = {"prediction": {}}
-        plan["splits"] = (
-            chosen
-            if len(set(data.days)) >= FEWEST_DAYS and data.times is not None
-            else f"It needs fights with dates, on at least {FEWEST_DAYS} days."
-        )
+        chosen = {"sparseness": found["structure"].values["sparseness"]} if structured else {}
+        plan: Plan = {"prediction": {}, "splits": _too_few_days(data) or chosen}
         plan |= dict.fromkeys(
             ["three_models", "consensus", "memory", "generating", "order"], chosen
         )
     else:
         # Predict as far ahead as the memory is strongest.
-        chosen = {"lag": test.values["strongest_lag"]} if test else {}
+        chosen = {"lag": found["timescales"].values["strongest_lag"]} if structured else {}
         plan = {
-            "information_bottleneck": chosen,
-            "hierarchy": chosen,
-            "personality": chosen,
+            "information_bottleneck": _too_few_states(data, FEWEST_TO_CLUSTER) or chosen,
+            "hierarchy": _too_few_states(data, FEWEST_TO_NEST) or chosen,
             "networks": _unfit_for_networks(data) or {},
         }
-    return {name: reason or own for name, own in plan.items()}
+    if structured is None:
+        return dict.fromkeys(plan, "The data can't tell if there is any structure to describe.")
+    return plan if structured else dict.fromkeys(plan, "No structure was found for it to describe.")
 
 
-def _too_few_fights(fights: Fights) -> str | None:
-    n_shared = int(np.sum(fights.sizes > 1))
-    if n_shared >= FEWEST_FIGHTS and len(fights.names) >= FEWEST_INDIVIDUALS:
+def _too_few_days(fights: Fights) -> str | None:
+    if fights.times is not None and len(set(fights.days)) >= FEWEST_DAYS:
         return None
-    return (
-        f"It needs {FEWEST_FIGHTS} fights of two or more among {FEWEST_INDIVIDUALS} individuals, "
-        f"and there are {n_shared} among {len(fights.names)}."
-    )
+    return f"It needs fights with dates, on at least {FEWEST_DAYS} days."
+
+
+def _too_few_states(sequences: Sequences, fewest: int) -> str | None:
+    n_states = np.count_nonzero(sequences.occupancy)
+    return None if n_states >= fewest else f"It needs {fewest} states, and there are {n_states}."
 
 
 def _too_few_steps(sequences: Sequences) -> str | None:
@@ -73,7 +74,7 @@ def _too_few_steps(sequences: Sequences) -> str | None:
     )
     if n_states < 2:
         return "There is only one state."
-    if n_states == 2 and sequences.collapsed() is sequences:
+    if n_states == 2 and not sequences.repeats:
         return (
             "With runs merged, two states can only alternate. To count frames, add -p frames true."
         )

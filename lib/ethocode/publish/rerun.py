@@ -13,13 +13,15 @@ def run_notebook(
     """Write the executed notebook, its figures and tables to `out`. Returns the HTML page."""
     from nbconvert import HTMLExporter
 
-    from ethocode.publish.execution import execute
+    from ethocode.publish.execution import execute, side_by_side
     from ethocode.publish.folders import new_folder
     from ethocode.publish.results import Results
     from ethocode.publish.templating import TEMPLATES
 
-    with new_folder(out, overwrite) as folder:
-        results = Results(notebook.name, execute(notebook, parameters))
+    with new_folder(out, overwrite, "run") as folder:
+        # On a worker thread, so that this one stays free to stop the kernel when told to.
+        [executed] = side_by_side(lambda each: execute(each, parameters), [notebook])
+        results = Results(notebook.name, executed)
         results.write(folder)
         # Notebooks use no TeX or diagrams, so the page can do without every outside script.
         exporter = HTMLExporter(template_file=str(TEMPLATES / "notebook.html.j2"))

@@ -11,6 +11,8 @@ from nbformat import NotebookNode
 from ethocode.publish.sources import title_of
 from ethocode.publish.text import write_csv
 
+FILES_READ = "files_read"  # in a freshly executed notebook's metadata
+
 
 @dataclass
 class Results:
@@ -27,6 +29,8 @@ class Results:
     explorables: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        # Taken out of the notebook, which gets shared, while paths needn't.
+        self.files_read: dict[str, str] = self.notebook.metadata.pop(FILES_READ, {})
         named = {
             "figure": self.figures,
             "table": self.tables,

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ethocode.publish.edition import Edition
+from ethocode.publish.page import VERDICTS
 from ethocode.publish.results import Results
 from ethocode.publish.text import markdown_table, markdown_text
 
@@ -40,9 +41,13 @@ def _of(results: Results, folder: str) -> dict[str, Any]:
             name: markdown_table([[markdown_text(cell) for cell in row] for row in table["rows"]])
             for name, table in results.tables.items()
         },
-        "verdict": {name: f"**{claim['verdict']}**" for name, claim in results.claims.items()},
+        "verdict": {name: _as_verb(claim["verdict"]) for name, claim in results.claims.items()},
         "found": {name: markdown_text(claim["found"]) for name, claim in results.claims.items()},
     }
+
+
+def _as_verb(verdict: str) -> str:
+    return f"gets **{verdict}**" if verdict == VERDICTS[None] else f"**{verdict}**"
 
 
 def _slider(explorable: dict[str, Any]) -> str:

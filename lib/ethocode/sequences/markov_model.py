@@ -14,7 +14,7 @@ import pandas as pd
 from scipy.optimize import minimize_scalar
 
 from ethocode.arrays import Array
-from ethocode.data.sequences import Sequences, SequencesLike, as_sequences
+from ethocode.data.sequences import Sequences, SequencesLike, as_sequences, in_states, labels_of
 from ethocode.errors import InputError, TooLittleDataError
 
 
@@ -36,6 +36,7 @@ class MarkovModel:
         """Count the transitions in `sequences`."""
         recordings = as_sequences(sequences)
         self.n_states_, self.tables_ = recordings.n_states, []
+        self.states_ = labels_of(sequences)
         if not 0 <= self.order < 62 / np.log2(self.n_states_ + 1) - 1:
             raise InputError(f"Order {self.order} is out of range for {self.n_states_} states.")
         shorter: Array | float = 1 / self.n_states_
@@ -48,10 +49,8 @@ class MarkovModel:
         return self
 
     def surprise(self, sequences: SequencesLike) -> list[Array]:
-        """For each recording, -log2 p of every state but the first."""
-        recordings = as_sequences(sequences)
-        if recordings.n_states > self.n_states_:
-            raise InputError(f"The model knows {self.n_states_} states, not {recordings.n_states}.")
+        """For each recording, -log2 p of every state but the first. States are matched by label."""
+        recordings = in_states(sequences, self.states_, self.n_states_)
         p: Array | float = 1 / self.n_states_
         for (contexts, events), (seen, matched, alpha) in zip(
             self._keys(recordings), self.tables_, strict=True

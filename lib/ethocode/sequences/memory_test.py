@@ -2,20 +2,22 @@
 
 Lagged information is compared with that of surrogates that keep each recording's own one-step
 counts, so differences between animals are never called memory. One maximum statistic covers all
-the lags.
+the lags. Where the steps are frames, whole bouts are shuffled, so their lengths aren't called memory
+either; and nor is flicker, which is taken out first.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ethocode.arrays import Array, Seed
-from ethocode.data.sequences import Sequences, SequencesLike, as_sequences
+from ethocode.data.sequences import Sequences, SequencesLike
 from ethocode.errors import TooLittleDataError
 from ethocode.information import mutual_information
 from ethocode.parallel import draw_seeds, run_tasks
-from ethocode.sequences.exact_shuffle import exact_shuffle
+from ethocode.sequences.exact_shuffle import exact_shuffle, shuffle_bouts
+from ethocode.sequences.flicker import without_flicker
 from ethocode.sequences.transitions import checked_lags, transition_counts
 from ethocode.significance import max_statistic_p_values
 
@@ -31,7 +33,7 @@ class MemoryTest:
 
     @property
     def p_value(self) -> float:
-        """For the hypothesis that every recording is a Markov chain."""
+        """For the hypothesis that every recording is a Markov chain of bouts."""
         return float(self.p_values.min())
 
     @property
@@ -50,19 +52,24 @@ def memory_test(
 ) -> MemoryTest:
     """Test at those of `lags` that are above 1 and shorter than the longest recording.
 
+    A small p-value shows that the past matters. Slow drift, or whole bouts with the wrong label,
+    give one just as memory does, and labels alone can't tell the three apart.
+
     Examples
     --------
     >>> import ethocode as ec
     >>> ec.memory_test([[0, 1, 0, 2] * 50], [2, 4]).p_value
     0.01
     """
-    recordings, asked = as_sequences(sequences), checked_lags(lags)
+    recordings, asked = without_flicker(sequences), checked_lags(lags)
     usable = asked[(asked > 1) & (asked < recordings.lengths.max())]
     if not len(usable):
         raise TooLittleDataError(
             "The memory test needs a lag of 2 or more that fits in a recording."
         )
-    tasks = [(recordings, usable, seed) for seed in draw_seeds(random_state, n_surrogates)]
+    seeds = draw_seeds(random_state, n_surrogates)
+    bouts = replace(recordings, durations=None).collapsed()
+    tasks = [(bouts, usable, seed) for seed in seeds]
     surrogates = np.array(run_tasks(_of_surrogate, tasks, "Shuffling", n_jobs))
     information = lagged_information(recordings, usable)
     return MemoryTest(
@@ -75,5 +82,8 @@ def lagged_information(sequences: SequencesLike, lags: Sequence[int] | Array) ->
     return np.array([mutual_information(counts) for counts in transition_counts(sequences, lags)])
 
 
-def _of_surrogate(recordings: Sequences, lags: Array, seed: int) -> Array:
-    return lagged_information(exact_shuffle(recordings, random_state=seed), lags)
+def _of_surrogate(bouts: Sequences, lags: Array, seed: int) -> Array:
+    rng = np.random.default_rng(seed)
+    if bouts.durations is None:
+        return lagged_information(exact_shuffle(bouts, random_state=rng), lags)
+    return lagged_information(shuffle_bouts(bouts, rng), lags)

@@ -16,10 +16,11 @@ import numpy as np
 import optax
 
 from ethocode.arrays import Array, Seed
-from ethocode.data.sequences import Sequences, SequencesLike, as_sequences
-from ethocode.errors import InputError, TooLittleDataError, require_at_least, require_choice
+from ethocode.data.sequences import Sequences, SequencesLike, as_sequences, in_states, labels_of
+from ethocode.errors import TooLittleDataError, require_at_least, require_choice
 from ethocode.parallel import progress
 from ethocode.sequences.cells import CELLS, Gates, Memory
+from ethocode.sequences.streams import Streams
 from ethocode.sequences.transitions import transition_counts
 
 Parameters = dict[str, Any]
@@ -75,10 +76,11 @@ class RecurrentModel:
             windows = states[now], begins[now], states[later], ~begins[later], keys
             training = jax.block_until_ready(epoch(training, windows))
         self.parameters_ = jax.device_get(training[0])
+        self.states_ = labels_of(sequences)
         return self
 
     def surprise(self, sequences: SequencesLike) -> list[Array]:
-        """For each recording, -log2 p of every state but the first."""
+        """For each recording, -log2 p of every state but the first. States are matched by label."""
 
         def bits(states: jax.Array, h: jax.Array, _: Gates) -> jax.Array:
             logits = _logits(self.parameters_, h, states)
@@ -92,24 +94,22 @@ class RecurrentModel:
 
     def generate(self, like: SequencesLike, random_state: Seed = 0) -> Sequences:
         """New recordings with the same first states and lengths, each step fed back as input."""
-        recordings, weights = as_sequences(like), jax.tree.map(jnp.asarray, self.parameters_)
-        first = jnp.array([array[0] if len(array) else 0 for array in recordings.arrays])
+        recordings = in_states(like, self.states_, len(self.parameters_["direct"]))
+        weights = jax.tree.map(jnp.asarray, self.parameters_)
+        streams = Streams(recordings.arrays)
 
-        def step(carried: tuple[Memory, jax.Array], key: jax.Array) -> tuple[Any, jax.Array]:
-            memory, states = carried
-            memory, _ = _step(self.cell, weights, memory, states)
-            return (
-                memory,
-                jax.random.categorical(key, _logits(weights, memory[0], states)),
-            ), states
+        def step(carried: tuple[Memory, jax.Array], inputs: Any) -> tuple[Any, jax.Array]:
+            (memory, drawn), (key, given, begins) = carried, inputs
+            states = jnp.where(begins, given, drawn)
+            memory, _ = _step(self.cell, weights, _unless(begins, memory), states)
+            drawn = jax.random.categorical(key, _logits(weights, memory[0], states))
+            return (memory, drawn), states
 
         key = jax.random.key(np.random.default_rng(random_state).integers(2**31))
-        keys = jax.random.split(key, int(recordings.lengths.max()))
-        paths = np.asarray(jax.lax.scan(step, (_blank(weights, len(first)), first), keys)[1]).T
-        made = recordings.with_arrays(
-            path[:n] for path, n in zip(paths, recordings.lengths, strict=True)
-        )
-        return made.merged_like(recordings)
+        inputs = jax.random.split(key, len(streams.states)), streams.states, streams.begins
+        start = _blank(weights, streams.states.shape[1]), streams.states[0]
+        paths = np.asarray(jax.lax.scan(step, start, inputs)[1])
+        return recordings.with_arrays(streams.unpack(paths)).merged_like(recordings)
 
     def _initial(self, recordings: Sequences, rng: np.random.Generator) -> Parameters:
         n, units, n_blocks = recordings.n_states, self.n_units, CELLS[self.cell].n_blocks
@@ -130,23 +130,24 @@ class RecurrentModel:
 
     def _read(self, sequences: SequencesLike, keep: Callable[..., Any]) -> list[Any]:
         """Run through each recording from a blank memory, and `keep` something of every step."""
-        recordings, weights = as_sequences(sequences), jax.tree.map(jnp.asarray, self.parameters_)
-        if recordings.n_states > len(weights["direct"]):
-            raise InputError("These sequences have states that the network has no place for.")
-        states = np.zeros((recordings.lengths.max(), len(recordings)), np.int32)
-        for column, array in zip(states.T, recordings.arrays, strict=True):
-            column[: len(array)] = array
+        recordings = in_states(sequences, self.states_, len(self.parameters_["direct"]))
+        weights = jax.tree.map(jnp.asarray, self.parameters_)
+        streams = Streams(recordings.arrays)
 
-        def run(states: jax.Array) -> Any:
+        def run(states: jax.Array, begins: jax.Array) -> Any:
             memory = _blank(weights, states.shape[1])
-            _, (h, gates) = _unroll(self.cell, weights, memory, states, jnp.zeros(states.shape))
+            _, (h, gates) = _unroll(self.cell, weights, memory, states, begins)
             return keep(states, h, gates)
 
-        kept = jax.device_get(jax.jit(run)(states))
-        return [
-            jax.tree.map(lambda all_, i=i, n=n: all_[:n, i], kept)
-            for i, n in enumerate(recordings.lengths)
-        ]
+        leaves, shape = jax.tree.flatten(
+            jax.device_get(jax.jit(run)(streams.states, streams.begins))
+        )
+        return [shape.unflatten(each) for each in zip(*map(streams.unpack, leaves), strict=True)]
+
+
+def _unless(begins: jax.Array, memory: Memory) -> Memory:
+    """A new recording starts from a blank memory."""
+    return jnp.where(begins[:, None], 0, memory[0]), jnp.where(begins[:, None], 0, memory[1])
 
 
 def _blank(parameters: Parameters, n_streams: int) -> Memory:
@@ -169,10 +170,7 @@ def _unroll(
     cell: str, parameters: Parameters, memory: Memory, states: jax.Array, begins: jax.Array
 ) -> tuple[Memory, tuple[jax.Array, Gates]]:
     def step(memory: Memory, inputs: tuple[jax.Array, jax.Array]) -> tuple[Memory, Any]:
-        carry_on = 1 - inputs[1][:, None]  # a new recording starts from a blank memory
-        memory, gates = _step(
-            cell, parameters, (memory[0] * carry_on, memory[1] * carry_on), inputs[0]
-        )
+        memory, gates = _step(cell, parameters, _unless(inputs[1], memory), inputs[0])
         return memory, (memory[0], gates)
 
     return jax.lax.scan(step, memory, (states, begins))

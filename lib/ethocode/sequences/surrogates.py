@@ -10,6 +10,8 @@ from ethocode.arrays import Array, Seed
 from ethocode.compiled import compiled
 from ethocode.data.sequences import Sequences, SequencesLike, as_sequences
 
+SLOWEST_DECAY = 0.99  # over one lag; a ring that never turned would be no ring
+
 
 def shannon_shuffle(
     sequences: SequencesLike, *, pooled: bool = False, random_state: Seed = 0
@@ -72,11 +74,30 @@ def ring_walk(
 ) -> Sequences:
     """Diffusion round a ring of the same states: slow and smooth, but with no hierarchy.
 
-    Steps are sized so that |λ_2(lag)| is about `modulus`.
+    The diffusion is paced so that |λ_2(lag)| is about `modulus`. If the data never repeats a state
+    at once, an animal can't linger on one, so it moves among the three nearest to a hidden position.
+    That blur caps |λ_2|, at about 0.8 for 12 states and 0.97 for 32.
     """
     recordings, rng = as_sequences(sequences), np.random.default_rng(random_state)
     n = recordings.n_states
-    spread = n / (2 * np.pi) * np.sqrt(-2 * np.log(np.clip(modulus, 1e-3, 1 - 1e-6)) / lag)
-    walks = (rng.uniform(0, n) + np.cumsum(rng.normal(0, spread, m)) for m in recordings.lengths)
-    walked = recordings.with_arrays(np.floor(walk).astype(int) % n for walk in walks)
-    return walked.merged_like(recordings)
+    lingers = recordings.repeats or n < 3
+    blur = np.sinc((1 if lingers else 3) / n) ** 2  # the share of the slowest mode that shows
+    decay = np.clip(modulus / max(blur, 1e-12), 1e-3, SLOWEST_DECAY)
+    spread = n / (2 * np.pi) * np.sqrt(-2 * np.log(decay) / lag)
+    walks = []
+    for length in recordings.lengths:
+        hidden = np.floor(rng.uniform(0, n) + np.cumsum(rng.normal(0, spread, length))).astype(int)
+        walks.append(hidden % n if lingers else _hover(hidden, n, rng))
+    return recordings.with_arrays(walks)
+
+
+@compiled
+def _hover(hidden: Array, n_states: int, rng: np.random.Generator) -> Array:
+    path = np.empty(len(hidden), np.int32)
+    state = -1
+    for step in range(len(path)):
+        last = state
+        while state == last:
+            state = (hidden[step] - 1 + int(3 * rng.random())) % n_states
+        path[step] = state
+    return path

@@ -124,7 +124,12 @@ def from_names(
         acts["time"] = times.groupby(block).transform("min")
     acts = acts.join(names.rename("name"))
     return fights_from_acts(
-        acts, ["name"], time=None if times is None else "time", event="block", gap=gap
+        acts,
+        ["name"],
+        time=None if times is None else "time",
+        event="block",
+        gap=gap,
+        directed=False,
     ), grouping
 
 

@@ -1,0 +1,37 @@
+"""How often the report's two tests raise an alarm, on simulations whose truth is known."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from joblib import Parallel, delayed
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))  # the tests draw from the same cases
+
+import dull
+
+MOST_FALSE_ALARMS = 0.08
+LEAST_POWER = 0.8
+TABLES = [
+    ("Fights with no preferences", dull.FIGHTS, dull.finds_preference, (0, MOST_FALSE_ALARMS)),
+    ("Fights with families", dull.FAMILIES, dull.finds_preference, (LEAST_POWER, 1)),
+    ("Memoryless mice", dull.SEQUENCES, dull.finds_memory, (0, MOST_FALSE_ALARMS)),
+    ("Mice with memory", dull.MEMORY, dull.finds_memory, (LEAST_POWER, 1)),
+    ("What labels can't tell from memory", dull.LIKE_MEMORY, dull.finds_memory, None),
+]
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--draws", type=int, default=400)
+parser.add_argument("--only", default="", help="run the tables whose title has this in it")
+options = parser.parse_args()
+
+with Parallel(n_jobs=-1) as parallel:
+    for title, cases, finds, allowed in TABLES:
+        if options.only not in title:
+            continue
+        print(f"\n| {title} | Alarms in {options.draws} draws | Met |\n|---|---|---|")
+        for name, case in cases.items():
+            alarms = parallel(delayed(finds)(case, seed) for seed in range(options.draws))
+            share = sum(alarms) / options.draws
+            met = "–" if allowed is None else "yes" if allowed[0] <= share <= allowed[1] else "NO"
+            print(f"| {name} | {share:.1%} | {met} |", flush=True)
