@@ -1,3 +1,7 @@
+import os
+from pathlib import Path
+
+import nbformat
 import numpy as np
 import pytest
 from hypothesis import settings
@@ -43,6 +47,34 @@ def small_society():
 @pytest.fixture(scope="session")
 def simulated_flies():
     return ec.datasets.simulate_flies(12, 8000, 32, timescales=(600, 200, 60))
+
+
+@pytest.fixture(scope="session")
+def samples():
+    folder = Path(os.environ.get("ETHOCODE_DATA", "nowhere"), "..", "samples")
+    if not folder.is_dir():
+        pytest.skip("there is no samples folder beside the real data")
+    return folder
+
+
+@pytest.fixture
+def notebook_with(tmp_path):
+    """Writes a notebook of one cell of code, and returns its path."""
+
+    def write(code, folder="notebooks", dataset="simulated"):
+        declared = f'dataset: str = {dataset!r}\nprofile: str = "auto"'
+        cells = [
+            nbformat.v4.new_markdown_cell("# Mine"),
+            nbformat.v4.new_code_cell(declared, metadata={"tags": ["parameters"]}),
+            nbformat.v4.new_code_cell(code),
+        ]
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        path = tmp_path / folder / "mine.ipynb"
+        path.parent.mkdir(exist_ok=True)
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
+        return path
+
+    return write
 
 
 @pytest.fixture

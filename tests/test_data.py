@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ethocode as ec
+from ethocode.cli import main
+from ethocode.data.downloads import fetch
+from ethocode.data.hyenas import converted_path
 
 
 def log(minutes, sessions=0):
@@ -81,3 +86,44 @@ def test_simulated_flies_of_no_strength_are_markov():
 def test_collapsing_merges_runs():
     collapsed = ec.Sequences(([0, 0, 1, 1, 1, 0], [1]), ("rest", "walk")).collapsed()
     assert [array.tolist() for array in collapsed.arrays] == [[0, 1, 0], [1]]
+
+
+def test_what_the_log_knew_survives_slicing_resampling_and_top(rng):
+    acts = log(np.arange(12) * 500, np.arange(12) // 2).assign(b=["x", "y", "x"] * 4)
+    fights = ec.fights_from_acts(acts, ["a", "b"], time="time", event="session")
+    fights = replace(fights, present=fights.matrix)
+    session_at = dict(zip(fights.times, fights.sessions, strict=True))
+    parts = [fights[::-2], fights[[3, 3, 0]], fights.resampled_days(rng), fights.most_frequent(3)]
+    for part in parts:
+        assert (part.present == part.matrix).all()
+        assert part.sessions.tolist() == [session_at[time] for time in part.times]
+        named = part.acts.melt("fight").dropna()
+        rebuilt = pd.crosstab(named["fight"], named["value"]).reindex(columns=part.names)
+        assert (rebuilt.fillna(0).to_numpy() == part.matrix).all()
+
+
+def test_a_day_is_the_local_day():
+    morning = pd.to_datetime(["2020-05-01 09:00+10:00", "2020-05-01 11:00+10:00"])
+    fights = ec.fights_from_acts(log([0, 1]).assign(time=morning), ["a"], time="time")
+    assert fights.times[0] == np.datetime64("2020-04-30T23:00")
+    assert fights[::-1].days.astype("M8[D]").tolist() == [morning[0].date()] * 2
+
+
+def test_the_hyenas_roll_call_is_as_published(hyenas):
+    assert hyenas.present.sum(axis=1).mean() == pytest.approx(12.9, abs=0.05)
+    assert hyenas.present[hyenas.matrix > 0].mean() == pytest.approx(0.93, abs=0.005)
+
+
+@pytest.mark.parametrize("length", [0, 200])
+def test_a_damaged_conversion_of_the_hyenas_is_made_again(hyenas, tmp_path, monkeypatch, length):
+    whole = converted_path().read_bytes()
+    (tmp_path / "raw_data.RData").symlink_to(fetch("hyenas"))
+    monkeypatch.setenv("ETHOCODE_CACHE", str(tmp_path))
+    path = converted_path()
+    path.write_bytes(whole[:length])
+    # The real conversion takes 90 s.
+    monkeypatch.setattr("ethocode.data.hyenas.converted_path", lambda: path)
+    monkeypatch.setattr("ethocode.data.hyenas._convert", lambda _, to: to.write_bytes(whole))
+    assert main(["data", "verify", "hyenas"]) == 0
+    assert path.read_bytes() == whole
+    assert (ec.datasets.load_hyenas().matrix == hyenas.matrix).all()

@@ -59,3 +59,14 @@ def test_the_ring_is_as_slow_as_asked():
     assert ec.lag_profile(ec.ring_walk(like, 0.6, 50), [50]).moduli[0, 0] == pytest.approx(
         0.6, abs=0.03
     )
+
+
+@pytest.mark.parametrize("n_states", [12, 32])
+@pytest.mark.parametrize("merged", [True, False])
+def test_a_ring_forgets_as_slowly_as_asked_and_is_no_tree(n_states, merged):
+    like = [np.arange(8000) // (1 if merged else 2) % n_states] * 20
+    ring = ec.ring_walk(like, 0.6, 50)
+    assert (ring.repeats, ring.lengths.tolist()) == (not merged, [8000] * 20)
+    assert ec.lag_profile(ring, [50]).moduli[0, 0] == pytest.approx(0.6, abs=0.04)
+    levels = ec.best_partitions(ec.transition_counts(ring, 50)[0], range(1, 7))
+    assert ec.treeness(levels, ring.occupancy) < 0.8

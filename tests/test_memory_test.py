@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise, product
 
 import numpy as np
@@ -6,7 +7,9 @@ import pytest
 from hypothesis import given
 from scipy.stats import chisquare
 
+import dull
 import ethocode as ec
+from ethocode.sequences.exact_shuffle import shuffle_bouts
 from strategies import recordings
 
 
@@ -61,3 +64,37 @@ def test_planted_memory_is_found(simulated_flies):
     test = ec.memory_test(simulated_flies, [1, 10, 100, 10**6], n_surrogates=19)
     assert test.lags.tolist() == [10, 100]
     assert test.p_values.tolist() == [0.05, 0.05]
+
+
+@pytest.mark.parametrize("name", dull.SEQUENCES)
+def test_nothing_dull_passes_for_memory(name):
+    alarms = sum(dull.finds_memory(dull.SEQUENCES[name], seed, 19) for seed in range(20))
+    assert alarms <= 4  # at a true 5%, more come up once in 400 tries
+
+
+@pytest.mark.parametrize("name", dull.MEMORY)
+def test_a_hidden_mood_is_found_through_flicker_and_long_bouts(name):
+    assert sum(dull.finds_memory(dull.MEMORY[name], seed, 39) for seed in range(10)) >= 7
+
+
+def test_real_one_step_bouts_and_events_are_left_alone(rng):
+    frames = dull.mice(rng)
+    assert (np.concatenate(frames.collapsed().durations) == 1).sum() > 100
+    assert ec.without_flicker(frames) is frames
+    events = ec.Sequences(([0, 1, 0, 2, 2, 1, 0] * 99,), tuple("abc"))
+    assert ec.without_flicker(events) is events
+    known_bouts = replace(dull.mice(rng, flicker=0.02), bouts=True)
+    assert ec.without_flicker(known_bouts) is known_bouts
+
+
+@given(recordings)
+def test_shuffled_bouts_keep_their_lengths_and_what_follows_them(arrays):
+    def exits(sequences):
+        merged = sequences.collapsed()
+        return [
+            Counter(zip(states, lengths, [*states[1:], None], strict=True))
+            for states, lengths in zip(merged.arrays, merged.durations, strict=True)
+        ]
+
+    frames = ec.Sequences((*arrays, [0, 0]), tuple(range(5)))
+    assert exits(shuffle_bouts(frames.collapsed(), np.random.default_rng(0))) == exits(frames)

@@ -6,6 +6,7 @@ from scipy.stats import entropy
 
 import ethocode as ec
 from ethocode.sequences.cells import gru_step, lstm_step
+from ethocode.sequences.streams import Streams
 from oracles import run_chain
 
 
@@ -63,3 +64,15 @@ def test_probes_against_closed_forms(rng):
     assert ec.forgetting_times([np.full((9, 1), keep)]) == pytest.approx([20])
     leaky = lfilter([1], [1, -keep], rng.normal(size=(200_000, 1)), axis=0)
     assert ec.correlation_times([leaky]) == pytest.approx([20], abs=2)
+
+
+def test_uneven_recordings_share_streams_without_sharing_memory(rng):
+    recordings = [rng.integers(3, size=n) for n in (5, 300, 1, 40, 0, 200, 90)]
+    assert Streams(recordings).states.size <= 900
+    model = ec.RecurrentModel(n_units=4, n_epochs=1).fit(recordings)
+    together = model.surprise(recordings)
+    for index in (0, 6):
+        assert together[index] == pytest.approx(model.surprise([recordings[index]])[0], abs=1e-5)
+    made = model.generate(recordings)
+    assert [list(a[:1]) for a in made.arrays] == [list(a[:1]) for a in recordings]
+    assert made.lengths.tolist() == [len(each) for each in recordings]

@@ -36,3 +36,22 @@ def test_a_dask_cluster_gives_the_same_numbers_as_a_serial_run(small_society, mo
         spread = ec.sweep_sparseness(small_society, splits, [0.1, 0.3], n_starts=2)
         assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0
     pd.testing.assert_frame_equal(serial, spread, check_exact=True)
+
+
+def test_a_damaged_checkpoint_is_computed_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("ETHOCODE_CHECKPOINTS", str(tmp_path))
+    tasks = [(2, 3), (3, 2)]
+    run_tasks(pow, tasks, "")
+    for checkpoint, length in zip(tmp_path.iterdir(), (0, 3), strict=True):
+        checkpoint.write_bytes(checkpoint.read_bytes()[:length])
+    assert run_tasks(pow, tasks, "") == [8, 9]
+
+
+def test_fit_all_leaves_the_callers_models_alone_with_or_without_a_checkpoint(
+    small_society, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("ETHOCODE_CHECKPOINTS", str(tmp_path))
+    for _ in ("cold", "from the checkpoint"):
+        mine = ec.FrequencyModel()
+        assert hasattr(ec.fit_all({"mine": mine}, small_society)["mine"], "fields_")
+        assert not hasattr(mine, "fields_")

@@ -76,3 +76,19 @@ def test_a_model_refuses_columns_in_another_order(small_society):
     model = ec.FrequencyModel().fit(small_society)
     with pytest.raises(ec.InputError, match="another order"):
         model.score(small_society.most_frequent(12))
+
+
+def test_evaluate_keeps_a_models_own_seed(small_society):
+    def objectives(model, seed):
+        def measure(fitted, *_):
+            return [{"E": fitted.objective_}]
+
+        options = {"n_starts": 3, "measure": measure, "random_state": seed}
+        return ec.evaluate({"": model}, small_society, [split], **options)["E"].tolist()
+
+    [split] = ec.random_splits(small_society, 1)
+    seeded = ec.SparseCodeModel(random_state=7)
+    assert objectives(seeded, 0) == objectives(seeded, 1)
+    assert len(set(objectives(seeded, 0))) == 3
+    assert objectives(seeded, 0)[0] == seeded.fit(small_society[split[0]]).objective_
+    assert objectives(ec.SparseCodeModel(), 0) != objectives(ec.SparseCodeModel(), 1)

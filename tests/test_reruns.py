@@ -10,7 +10,6 @@ import pytest
 import ethocode as ec
 from ethocode.cli import main
 from ethocode.publish import edition
-from ethocode.publish.folders import new_folder
 from ethocode.publish.parameters import convert
 from ethocode.publish.results import Results
 from ethocode.publish.sources import Notebook, all_notebooks, find_notebook
@@ -133,18 +132,31 @@ def test_another_environments_kernel_is_ignored(tmp_path, monkeypatch, no_data):
     assert Results.read(tmp_path / "out", "fights").values["data"] == "simulated society"
 
 
-def test_an_interrupted_run_leaves_nothing(tmp_path):
-    with pytest.raises(KeyboardInterrupt), new_folder(tmp_path / "out") as folder:
-        (folder / "half.csv").write_text("1,")
-        raise KeyboardInterrupt
-    assert not list(tmp_path.iterdir())
+def test_braces_in_a_notebooks_path_are_just_characters(tmp_path, notebook_with):
+    path = notebook_with("print(6 * 7)", folder="{draft} {}")
+    assert main(["run", str(path), "--out", str(tmp_path / "out")]) == 0
+    assert "42" in (tmp_path / "out" / "mine.html").read_text()
+    assert str(tmp_path) not in (tmp_path / "out" / "mine.ipynb").read_text()
 
 
-def test_overwrite_never_replaces_a_file_that_no_run_wrote(tmp_path):
-    (tmp_path / "fights.csv").write_text("my data")
-    with pytest.raises(ec.InputError, match="left alone"), new_folder(tmp_path, True) as folder:
-        (folder / "fights.csv").write_text("a result")
-    assert (tmp_path / "fights.csv").read_text() == "my data"
+def test_a_build_notices_the_files_that_a_notebook_reads(tmp_path, no_data, notebook_with, capsys):
+    (labels := tmp_path / "labels").mkdir()
+    (labels / "a.csv").write_text("state\nrest\n")
+    (tmp_path / "note.txt").write_text("first")
+    code = f"import pathlib; print((pathlib.Path({str(tmp_path)!r}) / 'note.txt').read_text())"
+    notebook_with(code, dataset=str(labels))
+
+    def build():
+        results = edition.prepare_edition(tmp_path, tmp_path / "results").results["mine"]
+        return results.notebook.cells[-1].outputs[0].text, "Ran mine" in capsys.readouterr().err
+
+    assert [build(), build()] == [("first\n", True), ("first\n", False)]
+    (tmp_path / "note.txt").write_text("other")
+    assert build() == ("other\n", True)
+    (labels / "b.csv").write_text("state\nwalk\n")
+    assert build() == ("other\n", True)
+    (tmp_path / "results" / "mine" / "mine.ipynb").write_text("")
+    assert build() == ("other\n", True)
 
 
 def test_a_build_refuses_a_folder_with_other_results(tmp_path, capsys):

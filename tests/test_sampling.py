@@ -89,3 +89,18 @@ def test_collective_statistics_by_hand():
         [1, 0.5, 0.5],
         [2.5, 2.5, 3],
     ]
+
+
+def test_the_sparse_codes_scouts_start_with_everyone_fighting(small_society):
+    model = ec.SparseCodeModel(random_state=0).fit(small_society)
+    chains = model.run_chains(100, random_state=0)
+    assert chains.sizes[0, -8:].min() >= len(small_society.names) - 1
+    assert chains.temperature == model.temperature(0).value
+
+
+def test_no_winner_is_named_between_overlapping_intervals():
+    low, middle, high = ec.Estimate(1, 0, 2), ec.Estimate(4, 3, 5), ec.Estimate(5, 4, 6)
+    estimates = {"low": low, "middle": middle, "high": high}
+    assert ec.clear_winner(estimates) is None
+    assert ec.clear_winner(estimates, lowest=True) == "low"
+    assert ec.clear_winner({"alone": low}) is None

@@ -29,7 +29,7 @@ def compiled(function: Function) -> Function:
     # It names its cache files after the function, so a digest there holds in whichever folder.
     name = function.__qualname__
     function.__qualname__ = f"{name}_{_digest(Path(function.__code__.co_filename).parent)}"
-    dispatcher = jit(function)
+    dispatcher: Any = jit(function)
     function.__qualname__ = dispatcher.__qualname__ = name
     return cast(Function, dispatcher)
 

@@ -13,8 +13,8 @@ from ethocode.arrays import Array, Seed
 from ethocode.conflict.covariance import co_occurrence
 from ethocode.conflict.metropolis import Chains
 from ethocode.conflict.model import FightModel
-from ethocode.data.fights import Fights, FightsLike, as_matrix, names_of
-from ethocode.errors import InputError, RunawayError, TooLittleDataError
+from ethocode.data.fights import Fights, FightsLike, as_matrix, names_of, require_same_names
+from ethocode.errors import RunawayError, TooLittleDataError
 from ethocode.information import kl_divergence
 from ethocode.parallel import draw_seeds, run_tasks
 
@@ -102,8 +102,7 @@ def compare_statistics(data: FightsLike, generated: Mapping[str, FightsLike]) ->
     """For each set of fights and each statistic: the RMS error from `data`, and the correlation."""
     observed, rows = collective_statistics(data), []
     for label, fights in generated.items():
-        if None not in (names_of(data), names_of(fights)) and names_of(data) != names_of(fights):
-            raise InputError(f"{label!r} names other individuals, or names them in another order.")
+        require_same_names(names_of(data), fights)
         for name, values in collective_statistics(fights).items():
             both = pd.DataFrame({"data": observed[name], "model": values}).dropna()
             error = np.sqrt(np.mean((both["data"] - both["model"]) ** 2))

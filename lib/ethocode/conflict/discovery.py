@@ -76,7 +76,7 @@ def discover_groups(
     for group in groups:
         names = [fights.names[member] for member in group]
         within = pairs[pairs["first"].isin(names) & pairs["second"].isin(names)]
-        core = max(nx.connected_components(_network(within)), key=len, default=set())
+        core: set[str] = max(nx.connected_components(_network(within)), key=len, default=set())
         if core:
             confirmed.append(tuple(member for member in group if fights.names[member] in core))
         left_out = [name for name in names if core and name not in core]

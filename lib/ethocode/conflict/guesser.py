@@ -5,14 +5,13 @@ from abc import ABC, abstractmethod
 from typing import Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from ethocode.arrays import Array
 from ethocode.conflict.distinct import distinct_fights
 from ethocode.conflict.marking import share_of_guess
-from ethocode.data.fights import FightsLike, as_matrix, names_of
+from ethocode.data.fights import FightsLike, as_matrix, names_of, require_same_names
 from ethocode.data.limits import require_fights_within_limits
 from ethocode.errors import InputError, TooLittleDataError
 
@@ -22,7 +21,7 @@ BLOCK_BYTES = 2**26  # candidate fights are built this much at a time
 class Guesser(BaseEstimator, ABC):
     """A scikit-learn estimator of who is missing from a fight. ``X`` is `Fights` or a 0/1 table.
 
-    Individuals are matched by name, in any order, if both the model and ``X`` name them.
+    If the fights that it learns from and ``X`` both name their individuals, the names must agree.
     """
 
     def fit(self, X: FightsLike, y: None = None) -> Self:
@@ -61,8 +60,7 @@ class Guesser(BaseEstimator, ABC):
     def guess(self, X: FightsLike) -> Array:
         """Who is missing from each fight: 1 on the best guess, or shared evenly among ties."""
         others = self._checked(X)
-        shares = share_of_guess(np.where(others, np.inf, self._joining_energy(others)))
-        return shares[:, np.argsort(self._columns_in(X))]
+        return share_of_guess(np.where(others, np.inf, self._joining_energy(others)))
 
     @abstractmethod
     def stored_values(self) -> Array:
@@ -99,19 +97,5 @@ class Guesser(BaseEstimator, ABC):
             raise InputError(
                 f"The model knows {self.n_features_in_} individuals, not {fights.shape[1]}."
             )
-        return fights if names_of(X) is None else fights.take(self._columns_in(X), axis=1)
-
-    def _columns_in(self, X: FightsLike) -> Array:
-        """For each of the model's individuals, its column in `X`."""
-        given = names_of(X)
-        known = self.names_
-        if known is None and isinstance(X, pd.DataFrame) and set(X) == set(range(X.shape[1])):
-            return np.argsort(X.columns)  # numbered columns, which may have been reordered
-        if given is None or known is None or given == known:
-            return np.arange(self.n_features_in_)
-        if sorted(given) != sorted(known) or len(set(given)) < len(given):
-            odd = sorted(set(given) ^ set(known)) or sorted(given)
-            raise InputError(
-                f"These fights and the model don't name the same individuals: {odd[:8]}."
-            )
-        return np.array([given.index(name) for name in known])
+        require_same_names(self.names_, X)
+        return fights

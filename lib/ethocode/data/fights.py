@@ -1,6 +1,7 @@
 """Fights as a table of who took part in each."""
 
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -179,6 +180,23 @@ def names_of(fights: FightsLike) -> tuple[str, ...] | None:
     if isinstance(fights, pd.DataFrame) and list(fights) != list(range(fights.shape[1])):
         return tuple(str(column) for column in fights)
     return None
+
+
+def require_same_names(names: tuple[str, ...] | None, fights: FightsLike) -> None:
+    """Raise an error if `fights` has other columns than the table that had these `names_of`."""
+    given = names_of(fights)
+    if (
+        names is None
+        and isinstance(fights, pd.DataFrame)
+        and set(fights) == set(range(fights.shape[1]))
+    ):
+        names = tuple(map(str, range(fights.shape[1])))  # counted columns can be reordered too
+    if names is not None and given is not None and names != given:
+        expected, found = next(pair for pair in zip_longest(names, given) if pair[0] != pair[1])
+        raise InputError(
+            "These fights name other individuals, or name them in another order: "
+            f"{found!r} stands where {expected!r} is expected."
+        )
 
 
 def as_fights(fights: FightsLike) -> Fights:

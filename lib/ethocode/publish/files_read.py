@@ -17,7 +17,7 @@ def watch(log: str, *ignored: str) -> None:
 
     Files in `ignored` folders are left out, as are the library's, Python's and the system's.
     """
-    installed = (PACKAGE, sys.prefix, sys.base_prefix, site.getusersitepackages(), *SYSTEM)
+    installed = (str(PACKAGE), sys.prefix, sys.base_prefix, site.getusersitepackages(), *SYSTEM)
     skipped = [Path(folder).resolve() for folder in (*installed, *ignored)]
     here = Path.cwd()
     skipped = [folder for folder in skipped if not here.is_relative_to(folder)]

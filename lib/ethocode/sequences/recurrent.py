@@ -142,7 +142,10 @@ class RecurrentModel:
         leaves, shape = jax.tree.flatten(
             jax.device_get(jax.jit(run)(streams.states, streams.begins))
         )
-        return [shape.unflatten(each) for each in zip(*map(streams.unpack, leaves), strict=True)]
+        return [
+            jax.tree.unflatten(shape, each)
+            for each in zip(*map(streams.unpack, leaves), strict=True)
+        ]
 
 
 def _unless(begins: jax.Array, memory: Memory) -> Memory:
