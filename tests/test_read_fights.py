@@ -156,8 +156,13 @@ def test_dates_alone_never_merge_a_days_acts(read):
 
 
 def test_odd_names_stay_names_and_case_is_pointed_out(read):
-    assert read("NA,None,007,na\n1,0,1,0\n0,1,1,1\n").names == ("NA", "None", "007", "na")
-    fights = read("actor,target\nNA,007\n7,na\nna,NA\n")
+    assert read("NA,None,007,na\n1,0,1,0\n0,1,1,1\n", missing=[]).names == (
+        "NA",
+        "None",
+        "007",
+        "na",
+    )
+    fights = read("actor,target\nNA,007\n7,na\nna,NA\n", missing=[])
     assert fights.names == ("007", "7", "NA", "na")
     assert "'NA' and 'na'" in fights.source.notes[-1]
 

@@ -67,7 +67,7 @@ def test_the_reports_test_for_fights_has_false_alarms_near_5_per_cent(small_soci
 def test_a_report_on_one_animals_sequence(report):
     [states] = ec.datasets.simulate_flies(1, 3000, 6, timescales=[200], strength=2).arrays
     page = report(pd.DataFrame({"state": np.array(ODD_NAMES)[np.repeat(states, 2)]}))
-    assert "have memory" in page.find(id="findings").text
+    assert "aren't Markov chains" in page.find(id="findings").text
     assert "trains networks" in page.find(id="skipped").text
     assert "6,000 steps became 3,000" in page.text
 
@@ -77,7 +77,7 @@ def test_a_report_on_one_animals_sequence(report):
     [
         ("state\n" + "a\nb\n" * 99, "-p frames true"),
         ("state\na\na\n", "only one state"),
-        ("a,b\n3,x\n", "participants="),
+        ("a,b\n3,x\n", "-p participants"),
     ],
     ids=["two states", "one state", "neither kind"],
 )
@@ -88,10 +88,7 @@ def test_data_that_supports_nothing_gets_a_reason(tmp_path, capsys, text, messag
     assert os.listdir(tmp_path) == ["f.csv"]  # noqa: PTH208
 
 
-def test_the_sample_files():
-    samples = Path(os.environ.get("ETHOCODE_DATA", "nowhere"), "..", "samples")
-    if not samples.is_dir():
-        pytest.skip("there is no samples folder beside the real data")
+def test_the_sample_files(samples):
     log = samples / "hz_cohort_aggs.csv"
     assert ec.read_fights(log, ["aggressor", "recip"], ["date", "time"]).shape == (228, 7)
     assert ec.read_fights(log).shape == (228, 7)

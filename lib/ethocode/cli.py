@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ethocode.errors import InputError, require_at_least, require_choice
+from ethocode.errors import InputError, Options, require_at_least, require_choice
 from ethocode.publish.effort import PROFILES
 
 
@@ -21,17 +21,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return options.command(options) or 0
     except (InputError, OSError) as error:
-        # The library names an option as `name=`. On the command line, it is typed `-p name VALUE`.
-        hint = "\nHere an option is given as: -p NAME VALUE" * (
-            options.command is _report and "=" in str(error)
-        )
-        print(f"ethocode: {error}{hint}", file=sys.stderr)
+        message = error.phrased(_as_arguments) if isinstance(error, InputError) else error
+        print(f"ethocode: {message}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("ethocode: interrupted", file=sys.stderr)
         return 130
     finally:
         signal.signal(signal.SIGTERM, usual)
+
+
+def _as_arguments(options: Options) -> str:
+    from ethocode.publish.parameters import as_arguments
+
+    return as_arguments(options)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -49,15 +52,20 @@ def _parser() -> argparse.ArgumentParser:
 
     run = commands.add_parser("run", help="rerun one notebook; with no name, list them")
     run.add_argument("notebook", nargs="?", metavar="NOTEBOOK", help="a name, or a path")
-    _add_shared(run, "a parameter of the notebook")
+    _add_parameters(run, "a parameter of the notebook")
+    _add_output(run)
     run.set_defaults(command=_run)
 
+    read = commands.add_parser("read", help="show how your own file is understood")
+    read.set_defaults(command=_read)
     report = commands.add_parser("report", help="every analysis that fits your own file")
-    report.add_argument("file", metavar="FILE", help="a file, a folder, or a quoted glob")
-    report.add_argument("--kind", choices=["fights", "sequences"], help="default: whichever fits")
+    for command in (read, report):
+        command.add_argument("file", metavar="FILE", help="a file, a folder, or a quoted glob")
+        command.add_argument("--kind", choices=["fights", "sequences"], help="default: what fits")
+        _add_parameters(command, "an option of the reader, such as -p dayfirst true")
     report.add_argument("--profile", choices=PROFILES, help="effort (default: quick)")
     report.add_argument("--seed", type=int, default=0)
-    _add_shared(report, "an option of the reader, such as -p dayfirst true")
+    _add_output(report)
     report.set_defaults(command=_report)
 
     course = commands.add_parser("course", help="student notebooks, slides and a syllabus")
@@ -88,11 +96,10 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _add_shared(parser: argparse.ArgumentParser, what: str) -> None:
+def _add_parameters(parser: argparse.ArgumentParser, what: str) -> None:
     parser.add_argument(
         "-p", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"), help=what
     )
-    _add_output(parser)
 
 
 def _add_output(parser: argparse.ArgumentParser) -> None:
@@ -119,6 +126,12 @@ def _run(options: argparse.Namespace) -> None:
     notebook = find_notebook(options.notebook)
     with output_folder(options.out, notebook.name) as out:
         _announce(run_notebook(notebook, dict(options.p), out, options.overwrite))
+
+
+def _read(options: argparse.Namespace) -> None:
+    from ethocode.publish.reading import as_text, read_either
+
+    print(as_text(read_either(options.file, dict(options.p), options.kind)))
 
 
 def _report(options: argparse.Namespace) -> None:

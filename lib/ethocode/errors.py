@@ -1,10 +1,29 @@
 """Errors that the user can put right. The command prints them without a traceback."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+Options = Mapping[str, Any]
 
 
 class InputError(ValueError):
-    """A file, parameter or data set can't be used, for the reason given."""
+    """A file, parameter or data set can't be used, for the reason given.
+
+    Where an option would settle the matter, `answers` has each choice, with the options that say it.
+    """
+
+    def __init__(self, problem: str = "", *answers: tuple[str, Options]) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.answers = list(answers)
+
+    def __str__(self) -> str:
+        return self.phrased(lambda options: ", ".join(f"{k}={v!r}" for k, v in options.items()))
+
+    def phrased(self, spell: Callable[[Options], str]) -> str:
+        """The message, with each answer's options as `spell` writes them."""
+        lines = (f"  {choice} {spell(options)}" for choice, options in self.answers)
+        return "\n".join([self.problem, *lines])
 
 
 class DataUnavailableError(InputError):

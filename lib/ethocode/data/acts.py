@@ -61,35 +61,45 @@ def fights_from_acts(
     return assemble_fights(log.join(names))
 
 
-def assemble_fights(log: pd.DataFrame) -> Fights:
+def assemble_fights(
+    log: pd.DataFrame, names: Sequence[str] | None = None, roll: pd.DataFrame | None = None
+) -> Fights:
     """Fights from a log whose rows already have a ``fight``, counted from 0.
 
     Names are under ``participant``, or under ``actor`` and ``recipient``. The log may also have a
-    ``time``, a ``local time`` and a ``session``.
+    ``time``, a ``local time`` and a ``session``. `names` sets the order of the columns, and `roll`
+    has a ``fight`` and a ``name`` for each animal that was seen.
     """
     directed = "actor" in log
     entries = log.melt("fight", ROLES if directed else ["participant"], value_name="name").dropna()
     if entries.empty:
         raise TooLittleDataError("The log names nobody.")
-    individual, names = pd.factorize(entries["name"], sort=True)
-    shape = log["fight"].max() + 1, len(names)
-    require_fights_within_limits(*shape)
-    matrix = np.zeros(shape, dtype=np.uint8)
-    matrix[entries["fight"], individual] = 1
+    columns = pd.Index(sorted(entries["name"].unique()) if names is None else names)
+    n_fights = log["fight"].max() + 1
+    require_fights_within_limits(n_fights, len(columns))
 
     known = log.columns.intersection(["time", "local time", "session"])
     in_order = log.sort_values("time", kind="stable") if "time" in log else log
     first = in_order.groupby("fight")[list(known)].first()
+    has_offsets = "local time" in log and (log["local time"] != log["time"]).any()
     fights = Fights(
-        matrix,
-        tuple(names),
+        _as_table(entries, n_fights, columns),
+        tuple(columns),
+        present=None if roll is None else _as_table(roll, n_fights, columns),
         times=first["time"].to_numpy() if "time" in log else None,
-        dates=first["local time"].to_numpy().astype("M8[D]") if "local time" in log else None,
+        dates=first["local time"].to_numpy().astype("M8[D]") if has_offsets else None,
         sessions=first["session"].to_numpy() if "session" in log else None,
         acts=log[["fight", *ROLES]].dropna(how="all", subset=ROLES) if directed else None,
     )
     order = np.arange(len(fights)) if fights.times is None else fights.times.argsort(kind="stable")
     return fights[order[fights.sizes[order] > 0]]
+
+
+def _as_table(entries: pd.DataFrame, n_fights: int, columns: pd.Index) -> Array:
+    entries = entries[entries["name"].isin(columns)]
+    table = np.zeros((n_fights, len(columns)), dtype=np.uint8)
+    table[entries["fight"], columns.get_indexer(entries["name"])] = 1
+    return table
 
 
 def number_fights(

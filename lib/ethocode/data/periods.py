@@ -39,7 +39,9 @@ def periods_and_blocks(blocks: Division, sessions: Array | None) -> tuple[Divisi
     candidates = [blocks]
     if sessions is not None:
         within_block = pd.MultiIndex.from_arrays([blocks.numbers, sessions]).factorize()[0]
-        candidates.insert(0, Division(within_block, SESSION))
+        # Sessions that each span many days, as seasons do, tell no more of who was about.
+        are_brief = 2 * len(pd.unique(sessions)) >= len(pd.unique(blocks.numbers))
+        candidates.insert(0, Division(within_block, SESSION if are_brief else blocks.kind))
     for periods in candidates:
         n_in_company = pd.Series(periods.numbers).duplicated(keep=False).sum()
         if n_in_company >= min(len(periods.numbers) / 2, PLENTY):

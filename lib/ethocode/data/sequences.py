@@ -112,8 +112,9 @@ class Sequences:
         return replace(self, arrays=arrays, animals=animals, truth=truth, durations=durations)
 
     def __repr__(self) -> str:
-        size = f"{len(self)} recordings, {self.n_states} states, {self.lengths.sum():,} steps"
-        return self.source.describe(size)
+        sizes = {"recording": len(self), "state": self.n_states, "step": self.lengths.sum()}
+        parts = (f"1 {noun}" if n == 1 else f"{n:,} {noun}s" for noun, n in sizes.items())
+        return self.source.describe(", ".join(parts))
 
     @property
     def n_states(self) -> int:

@@ -13,7 +13,7 @@ from typing import Any
 
 from ethocode import checkpoints
 from ethocode.data.downloads import REMOTE_FILES, cache_folder, fetch
-from ethocode.data.readers.sequences import data_files
+from ethocode.data.readers.files import data_files
 from ethocode.errors import DataUnavailableError, InputError
 from ethocode.publish.effort import effort_for
 from ethocode.publish.execution import execute, side_by_side
@@ -50,6 +50,7 @@ PRESENTERS = (
             "extension",
             "lessons",
             "pdf",
+            "reading",
             "record",
             "report",
             "slides",

@@ -20,7 +20,7 @@ from ethocode.data.fights import Fights
 from ethocode.data.sequences import Sequences
 from ethocode.data.source import Source
 from ethocode.data.trajectories import Trajectories
-from ethocode.errors import TooLittleDataError
+from ethocode.errors import InputError, Options, TooLittleDataError
 from ethocode.plots.style import GREY, plain, use_style
 from ethocode.publish.effort import effort_for
 from ethocode.publish.named_data import (
@@ -31,7 +31,7 @@ from ethocode.publish.named_data import (
     open_data,
     related_societies,
 )
-from ethocode.publish.parameters import checked_values, declared_parameters
+from ethocode.publish.parameters import as_arguments, checked_values, declared_parameters
 from ethocode.publish.text import spreadsheet_csv
 
 DPI, FRAME_DPI = 150, 110
@@ -43,7 +43,7 @@ class Page:
     """Made as ``Page(globals())`` in the cell after the parameters, which it checks."""
 
     def __init__(self, variables: dict[str, Any]) -> None:
-        _check_injected(variables)
+        self._from_command = _check_injected(variables)
         use_style()
         self.effort = effort_for(variables["profile"])
         self.source = Source()
@@ -129,10 +129,18 @@ class Page:
         self._tag("skip", {"text/plain": f"Skipped: {reason}"}, name=reason)
 
     def _load(self, kind: DataKind) -> Any:
-        data = open_data(kind, *self._request)
+        try:
+            data = open_data(kind, *self._request)
+        except InputError as error:
+            raise type(error)(error.phrased(self._spell)) from None
         self.source = data.source
         self._tag("values", {"text/plain": repr(data)}, data=self.source.name)
         return data
+
+    def _spell(self, added: Options) -> str:
+        """All the `options` that an answer leads to, as this notebook's user would set them."""
+        options = {**self._request[1], **added}
+        return as_arguments({"options": options}) if self._from_command else f"options = {options}"
 
     def _png(self, drawn: Any, source: Source, dpi: int) -> str:
         figure = np.ravel(drawn)[0].figure
@@ -148,10 +156,12 @@ class Page:
         display(shown or {"text/plain": f"Effort: {self.effort.name}"}, raw=True, metadata=metadata)
 
 
-def _check_injected(variables: dict[str, Any]) -> None:
-    """papermill only warns of a wrong parameter, so check the cell that it has just injected."""
+def _check_injected(variables: dict[str, Any]) -> bool:
+    """Whether papermill has just injected a cell. It only warns of a wrong parameter, so check."""
     history = variables.get("In", [])
     if len(history) >= 3 and history[-2].startswith("# Parameters\n"):
         assignments = [node for node in ast.parse(history[-2]).body if isinstance(node, ast.Assign)]
         given = {name: variables[name] for name in (ast.unparse(a.targets[0]) for a in assignments)}
         variables.update(checked_values(declared_parameters(history[-3]), given))
+        return True
+    return False

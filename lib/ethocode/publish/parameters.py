@@ -1,7 +1,10 @@
 """A notebook's parameters: read from its `parameters` cell, and checked before they are used."""
 
 import ast
+import json
 import math
+import re
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -20,6 +23,10 @@ KINDS = {
     "list[float]": "a list of numbers, such as [0.1, 0.3]",
     "dict": "a mapping, such as {year: 1997}",
 }
+
+# YAML gives these a meaning, which nobody who types a column's name intends.
+LITERAL = "#?*&!%@|>`"
+DISGUISES = "".join(chr(0xE000 + number) for number in range(len(LITERAL)))
 
 
 @dataclass(frozen=True)
@@ -70,7 +77,7 @@ def _as_kind(value: Any, kind: str) -> Any:
         raise TypeError
     if kind == "list[str]":  # only brackets make a list, so that any column name can be typed
         listing = isinstance(value, str) and value.startswith("[")
-        value = yaml.load(value, yaml.BaseLoader) if listing else value
+        value = _typed(value) if listing else value
         return [str(item) for item in (value if isinstance(value, list | tuple) else [value])]
     if kind == "int":
         return int(str(value))
@@ -78,11 +85,42 @@ def _as_kind(value: Any, kind: str) -> Any:
         return float(value)
     if kind == "str" and isinstance(value, str):
         return value
-    # BaseLoader leaves every scalar as text, so that 007 and "no" stay what was typed.
-    value = yaml.load(value, yaml.BaseLoader) if isinstance(value, str) else value
+    value = _typed(value) if isinstance(value, str) else value
     if kind == "dict" and isinstance(value, dict):
         return value
     if kind.startswith("list[") and value != []:
         items = value if isinstance(value, list | tuple) else [value]
         return [_as_kind(item, kind[5:-1]) for item in items]
     raise TypeError
+
+
+def _typed(text: str) -> Any:
+    """Lists and mappings in YAML's brackets. Everything else stays text, such as 007, no and #1."""
+
+    def restored(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {restored(key): restored(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(restored, value))
+        return value and value.translate(str.maketrans(DISGUISES, LITERAL))
+
+    return restored(yaml.load(text.translate(str.maketrans(LITERAL, DISGUISES)), yaml.BaseLoader))
+
+
+def as_arguments(options: Mapping[str, Any]) -> str:
+    """Options as they are typed in a shell.
+
+    >>> print(as_arguments({"where": {"act": ["bite", "a, b"]}, "dayfirst": True}))
+    -p where '{act: [bite, "a, b"]}' -p dayfirst true
+    """
+    texts = {name: v if isinstance(v, str) else _as_typed(v) for name, v in options.items()}
+    return " ".join(f"-p {name} {shlex.quote(text)}" for name, text in texts.items())
+
+
+def _as_typed(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{_as_typed(k)}: {_as_typed(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_as_typed, value)) + "]"
+    is_plain = isinstance(value, str) and re.fullmatch(r"\w+([ .#/-]+\w+)*", value)
+    return value if is_plain else json.dumps(value, ensure_ascii=False)

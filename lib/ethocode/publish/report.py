@@ -12,14 +12,13 @@ from typing import Any
 from papermill import PapermillExecutionError
 
 from ethocode.data.fights import Fights
-from ethocode.data.readers.sequences import data_files
 from ethocode.data.sequences import Sequences
-from ethocode.errors import InputError, LayoutError
+from ethocode.errors import InputError
 from ethocode.publish.edition import DEPENDENCIES
 from ethocode.publish.effort import effort_for
 from ethocode.publish.execution import execute, side_by_side
 from ethocode.publish.folders import file_digest, new_folder
-from ethocode.publish.named_data import FIGHTS, SEQUENCES, open_file, option_names
+from ethocode.publish.reading import as_text, describe, headline, read_either
 from ethocode.publish.report_plan import (
     MOST_INDIVIDUALS,
     first_stage,
@@ -29,8 +28,6 @@ from ethocode.publish.report_plan import (
 from ethocode.publish.results import Results
 from ethocode.publish.sources import find_notebook
 from ethocode.publish.templating import render
-
-KINDS = {"fights": FIGHTS, "sequences": SEQUENCES}
 
 
 @dataclass
@@ -78,10 +75,13 @@ def write_report(
     overwrite: bool = False,
 ) -> Path:
     """Analyse `source`, read with `options`. Returns the page."""
-    effort, (data, options) = effort_for(profile), _read(source, dict(options), kind)
-    print(repr(data), file=sys.stderr)
+    effort = effort_for(profile)
+    data = read_either(source, options, kind, MOST_INDIVIDUALS)
+    if isinstance(data, Fights) and len(data.names) == MOST_INDIVIDUALS:
+        options = {"top": MOST_INDIVIDUALS, **options}
+    print(as_text(data), file=sys.stderr)
     record = {
-        "inputs": _checksums([*data_files(source), *filter(None, [options.get("individuals")])]),
+        "inputs": _checksums([*data.source.files, *filter(None, [options.get("individuals")])]),
         "read as": type(data).__name__.lower(),
         "options": options,
         "profile": effort.name,
@@ -91,7 +91,9 @@ def write_report(
         | {name: version(name) for name in ("ethocode", *DEPENDENCIES)},
     }
     dataset = f"./{source}" if source in ("auto", "simulated", "hyenas", "flies") else source
-    report = Report({"dataset": dataset, "options": options, "seed": seed, "profile": effort.name})
+    report = Report(
+        {"dataset": dataset, "options": dict(options), "seed": seed, "profile": effort.name}
+    )
     with new_folder(out, overwrite, "report") as folder:
         report.run(first_stage(data))
         report.run(second_stage(data, report.results))
@@ -107,39 +109,6 @@ def write_report(
     return out / "report.html"
 
 
-def _read(
-    source: str, options: dict[str, Any], kind: str | None
-) -> tuple[Fights | Sequences, dict[str, Any]]:
-    """The data, as whichever kind it can be read as, and the options that read it."""
-    data_files(source)
-    kinds = (
-        [kind]
-        if kind
-        else [k for k, each in KINDS.items() if set(options) <= set(option_names(each))]
-    )
-    if not kind and not Path(source).expanduser().is_file():
-        kinds = ["sequences"]
-    found, problems = {}, []
-    for name in kinds or KINDS:
-        try:
-            found[name] = open_file(KINDS[name], source, options)
-        except InputError as error:
-            problems.append(error)
-    if len(found) == 2 and found["fights"].sizes.max() == 1:  # one-hot behaviours
-        del found["fights"]
-    if len(found) == 2:
-        raise InputError(
-            "This could be fights or sequences. Add --kind fights or --kind sequences."
-        )
-    if not found:
-        telling = [error for error in problems if not isinstance(error, LayoutError)]
-        raise telling[0] if telling else InputError("\n".join(dict.fromkeys(map(str, problems))))
-    [data] = found.values()
-    if isinstance(data, Fights) and len(data.names) > MOST_INDIVIDUALS and "top" not in options:
-        return _read(source, options | {"top": MOST_INDIVIDUALS}, "fights")
-    return data, options
-
-
 def _checksums(paths: list[Any]) -> list[dict[str, str]]:
     files = (Path(each).expanduser() for each in paths)
     return [{"file": path.name, "sha256": file_digest(path)} for path in files]
@@ -150,7 +119,8 @@ def _page(data: Fights | Sequences, report: Report, record: str) -> str:
     return render(
         "report.html.j2",
         data=data,
-        summary=repr(data).splitlines()[0][1:-1],
+        summary=headline(data),
+        reading=describe(data),
         report=report,
         titles=titles,
         record=record,

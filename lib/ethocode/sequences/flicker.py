@@ -22,7 +22,7 @@ def without_flicker(sequences: SequencesLike) -> Sequences:
     """The same recordings, less their briefest runs if those behave like flicker.
 
     Frames stay frames, and merged runs stay merged. With no sign of flicker, nothing is changed.
-    With only two states every run leads back, so there is no sign to see, and brief runs always go.
+    In frames of only two states every run leads back, so there is no sign to see, and brief runs always go.
 
     Examples
     --------
@@ -37,7 +37,7 @@ def without_flicker(sequences: SequencesLike) -> Sequences:
         return recordings
     runs = list(zip(merged.arrays, merged.durations, strict=True))
     n_frames = sum(lengths.sum() for lengths in merged.durations)
-    only_two = np.count_nonzero(merged.occupancy) == 2
+    only_two = recordings.repeats and np.count_nonzero(merged.occupancy) == 2
     longest_dropped = 0
     for brief in range(1, LONGEST_FLICKER + 1):
         if not (only_two or _excess_returns(runs, brief, merged.n_states) > CLEAR_EXCESS):

@@ -1,6 +1,7 @@
-"""Numeric arrays from .npy, .mat and HDF5 files. Nothing is ever unpickled."""
+"""Arrays from .npy, .npz, .mat and HDF5 files. Nothing is ever unpickled."""
 
 import math
+import zipfile
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -11,9 +12,12 @@ import scipy.io
 
 from ethocode.arrays import Array
 from ethocode.data.limits import require_within_limit
+from ethocode.data.readers.foreign import refuse_foreign_file
 from ethocode.errors import InputError
 
-ARRAY_SUFFIXES = (".npy", ".mat", ".h5", ".hdf5")
+DAMAGED = (ValueError, OSError, EOFError, IndexError, zlib.error, zipfile.BadZipFile)
+Choose = Callable[[list[str]], list[str]]
+ARRAY_SUFFIXES = (".npy", ".npz", ".mat", ".h5", ".hdf5")
 
 
 def is_array_file(source: object) -> bool:
@@ -21,9 +25,7 @@ def is_array_file(source: object) -> bool:
     return isinstance(source, str | Path) and Path(source).suffix.lower() in ARRAY_SUFFIXES
 
 
-def read_variables(
-    path: Path, choose: Callable[[list[str]], list[str]], limit: str
-) -> dict[str, list[Array]]:
+def read_variables(path: Path, choose: Choose, limit: str) -> dict[str, list[Array]]:
     """The variables that `choose` picks by name. Each is a list: one array, or a MATLAB cell's.
 
     Their total size is checked against the named `limit`.
@@ -35,59 +37,62 @@ def read_variables(
             array = np.load(path, mmap_mode="r", allow_pickle=False)
             require_within_limit(limit, array.size)
             return {path.stem: [array]}
+        if path.suffix.lower() == ".npz":
+            return _archive(path, choose, limit)
         return (_hdf5 if h5py.is_hdf5(path) else _matlab)(path, choose, limit)
     except InputError:
         raise
-    except (
-        ValueError,
-        OSError,
-        EOFError,
-        IndexError,
-        zlib.error,
-        scipy.io.matlab.MatReadError,
-    ) as error:
-        pickled = "object" in str(error) or "pickle" in str(error)
-        reason = (
-            "it holds Python objects or isn't an array; save plain numbers" if pickled else error
-        )
-        raise InputError(f"{path.name} can't be read: {reason}.") from None
+    except (*DAMAGED, scipy.io.matlab.MatReadError) as error:
+        advice = "It must hold plain numbers or text, and no Python objects."
+        raise InputError(f"{path.name} can't be read ({str(error)[:60]}). {advice}") from None
 
 
-def _matlab(
-    path: Path, choose: Callable[[list[str]], list[str]], limit: str
-) -> dict[str, list[Array]]:
+def _archive(path: Path, choose: Choose, limit: str) -> dict[str, list[Array]]:
+    with zipfile.ZipFile(path) as zipped:
+        size = sum(member.file_size for member in zipped.infolist())
+    require_within_limit("bytes in one table, uncompressed", size)
+    with np.load(path, allow_pickle=False) as archive:
+        arrays = {name: np.asarray(archive[name]) for name in choose(archive.files)}
+    require_within_limit(limit, sum(array.size for array in arrays.values()))
+    return {name: [array] for name, array in arrays.items()}
+
+
+def _matlab(path: Path, choose: Choose, limit: str) -> dict[str, list[Array]]:
     shapes = {name: shape for name, shape, _ in scipy.io.whosmat(path)}
     names = choose(list(shapes))
     require_within_limit(limit, sum(math.prod(shapes[name]) for name in names))
     values = scipy.io.loadmat(path, variable_names=names)
-    return {
-        n: list(values[n].ravel("F")) if values[n].dtype == object else [values[n]] for n in names
-    }
+    return {name: _parts(values[name]) for name in names}
 
 
-def _hdf5(
-    path: Path, choose: Callable[[list[str]], list[str]], limit: str
-) -> dict[str, list[Array]]:
+def _hdf5(path: Path, choose: Choose, limit: str) -> dict[str, list[Array]]:
+    size = 0
+
+    def value(dataset: h5py.Dataset) -> Array:
+        """As `scipy.io.loadmat` would give it. MATLAB 7.3 stores every array transposed."""
+        nonlocal size
+        size += dataset.size
+        require_within_limit(limit, size)
+        array = np.empty(0) if dataset.attrs.get("MATLAB_empty") else np.asarray(dataset[()])
+        if h5py.check_ref_dtype(dataset.dtype):
+            return np.frompyfunc(lambda reference: value(file[reference]), 1, 1)(array.T)
+        if dataset.attrs.get("MATLAB_class") == b"char":
+            return np.array(["".join(map(chr, row)) for row in np.atleast_2d(array.T).astype(int)])
+        return array.T if path.suffix.lower() == ".mat" else array
+
     with h5py.File(path) as file:
         names: list[str] = []
         file.visit(names.append)
+        refuse_foreign_file(path, names)
         names = choose([n for n in names if isinstance(file[n], h5py.Dataset) and n[0] != "#"])
-        require_within_limit(limit, sum(file[name].size for name in names))
-        # MATLAB 7.3 stores a cell as references to its parts, and every array transposed.
-        parts = {
-            n: [file[ref] for ref in file[n][()].ravel()]
-            if h5py.check_ref_dtype(file[n].dtype)
-            else [file[n]]
-            for n in names
-        }
-        require_within_limit(limit, sum(part.size for each in parts.values() for part in each))
-        return {
-            n: [_values(part, path.suffix.lower() == ".mat") for part in each]
-            for n, each in parts.items()
-        }
+        return {name: _parts(value(file[name])) for name in names}
 
 
-def _values(dataset: h5py.Dataset, transposed: bool) -> Array:
-    if dataset.attrs.get("MATLAB_empty"):
-        return np.empty(0)
-    return np.asarray(dataset[()]).T if transposed else np.asarray(dataset[()])
+def _parts(value: Array) -> list[Array]:
+    """A cell of single labels is one recording, and any other cell has one in each part."""
+    parts = list(value.ravel("F")) if value.dtype == object else []
+    if not parts or not isinstance(parts[0], np.ndarray):
+        return [value]
+    if all(part.size <= 1 and part.dtype != object for part in parts):
+        return [np.array([part.item() if part.size else "" for part in parts], dtype=object)]
+    return [each for part in parts for each in _parts(part)]

@@ -7,23 +7,31 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ethocode.data.fights import Fights
-from ethocode.data.limits import require_fights_within_limits
+from ethocode.arrays import Array
+from ethocode.data.acts import assemble_fights
+from ethocode.data.fights import ROLES, Fights, as_matrix
+from ethocode.data.readers import vocabulary as words
 from ethocode.data.readers.arrays import is_array_file, read_variables
-from ethocode.data.readers.fight_layouts import from_matrix, from_names, participant_columns
-from ethocode.data.readers.fight_times import row_times, time_columns
-from ethocode.data.readers.individuals import with_individuals
-from ethocode.data.readers.names import case_note, participant_names
-from ethocode.data.readers.table import (
-    Columns,
-    TableSource,
-    Where,
-    as_list,
-    listed,
-    read_table,
+from ethocode.data.readers.cells import as_list, clean, counts, is_ticks, listed, ticks
+from ethocode.data.readers.fight_columns import (
+    ask_about_the_rest,
+    is_event_number,
+    participant_columns,
 )
+from ethocode.data.readers.fight_rows import ask_about_events, fight_of_rows, has_clock
+from ethocode.data.readers.individuals import with_individuals
+from ethocode.data.readers.names import ask_about_nobody, case_note, names_in
+from ethocode.data.readers.options import reader_options, require_no_columns
+from ethocode.data.readers.row_times import row_times, time_columns
+from ethocode.data.readers.sheets import read_table
+from ethocode.data.readers.table import DITTO, Columns, Table, TableSource, Where
 from ethocode.data.source import Source
-from ethocode.errors import InputError, LayoutError, TooLittleDataError, require_choice
+from ethocode.errors import (
+    LayoutError,
+    TooLittleDataError,
+    require_at_least,
+    require_choice,
+)
 
 
 def read_fights(
@@ -34,43 +42,37 @@ def read_fights(
     gap: str = "2min",
     *,
     session: Columns = None,
+    present: Columns = None,
+    count: Columns = None,
+    ignore: Columns = None,
     where: Where = None,
+    blanks: Where = None,
     min_fights: int = 1,
     top: int | None = None,
     individuals: TableSource | None = None,
     dayfirst: bool | None = None,
+    yearfirst: bool | None = None,
     time_unit: str | None = None,
-    separator: str | None = None,
+    separator: Columns = None,
     missing: Sequence[str] | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> Fights:
-    """Read a log of acts, a list of fights, or a matrix. Plainly named columns need no options.
+    """Read a log of acts, a list of fights, or a matrix. A clean file needs no options.
 
-    What was understood, and what was left out, is in the result's ``source.notes``.
+    Whatever could change the meaning raises an `InputError` that gives the option to add. What was
+    understood is in the result's ``source``. The manual's page on file formats has every option.
 
     Parameters
     ----------
     participants : column or columns
-        Those that hold names. For a matrix, the individuals' own columns.
+        Those that hold names, the actor's first. For a matrix, the individuals' own columns.
     time : column, or [date, time of day]
         In a log, more than `gap` between acts starts a new fight. ``[]`` ignores times.
-    event : column or columns
-        Rows that agree in these are one fight.
-    session : column or columns
-        A fight never spans two values of these.
+    event, session : column or columns
+        Rows that agree in `event` are one fight. A fight never spans two sessions.
     where : dict
         Keep only rows with these values, such as ``{"clan": "a", "act": ["bite", "chase"]}``.
-    min_fights, top : int
-        Keep only individuals in at least so many fights, or only so many of the most frequent.
-    individuals : file or DataFrame
-        Names, with any of mother, matriline, role and rank.
-    dayfirst, time_unit, separator, missing
-        Settle what a file leaves open: whether 03/04 is in April, the unit of numeric times, what
-        parts the names in a cell, and which words (such as "NA") stand for nobody.
-    sheet, encoding : str
-        The worksheet, or the variable in a .mat or HDF5 file; an encoding other than UTF-8, UTF-16
-        or Windows-1252.
 
     Examples
     --------
@@ -79,70 +81,114 @@ def read_fights(
     >>> ec.read_fights(log).sizes
     array([3, 2])
     """
-    if is_array_file(source):
-        if any(option is not None for option in (participants, time, event, session, where)):
-            raise InputError("An array has no named columns, so options about columns don't apply.")
-        fights, notes = (
-            _from_array(Path(source).expanduser(), sheet),
-            ["Read a matrix with no names."],
-        )
-    else:
-        named = [
-            name
-            for each in (participants, time, event, session, list(where or ()))
-            for name in as_list(each)
-        ]
-        table = read_table(source, named=named, sheet=sheet, encoding=encoding)
-        table.keep(where)
-        filters = table.named(list(where or ()), "where")
-        columns, is_matrix = participant_columns(table, participants, named)
-        clock = [c for c in time_columns(table, time) if c not in columns]
-        times = row_times(table, clock, dayfirst, time_unit) if clock else None
-        table.notes += [f"Times are from {listed(clock)}."] * bool(clock)
-        if is_matrix:
-            fights, used = from_matrix(table, columns, times), list[str]()
+    with reader_options(locals()) as options:
+        if is_array_file(source):
+            table = Table(pd.DataFrame(), options)
+            fights = _from_array(table, Path(source).expanduser())
         else:
-            names = participant_names(table, columns, separator, missing)
-            fights, used = from_names(table, columns, names, times, event, session, gap)
-        ignored = [c for c in table.cells if c not in (*columns, *clock, *used, *filters)]
-        notes = table.notes + [f"Ignored the columns {listed(ignored)}."] * bool(ignored)
-
-    fights = _without_rare(fights, min_fights, top, notes)
+            table = read_table(source, options)
+            fights = _from_table(table)
     if individuals is not None:
-        fights, note = with_individuals(fights, individuals)
-        notes.append(note)
-    name = "a table" if isinstance(source, pd.DataFrame) else Path(source).name
-    return replace(fights, source=Source(name, notes=(*notes, *case_note(fights.names))))
+        fights = with_individuals(fights, individuals, table.notes)
+    files = () if isinstance(source, pd.DataFrame) else (str(Path(source).expanduser()),)
+    notes = (*table.notes, *case_note(fights.names))
+    name = Path(files[0]).name if files else "a table"
+    return replace(fights, source=Source(name, notes=notes, files=files, roles=table.described()))
 
 
-def _from_array(path: Path, variable: str | None) -> Fights:
+def _from_table(table: Table) -> Fights:
+    columns, is_matrix = participant_columns(table)
+    table.take("individual" if is_matrix else "participants", columns)
+    are_lists = is_matrix or all(map(words.heads_a_list, columns))
+    if is_matrix:
+        entries = _ticked(table, ticks(table.cells[columns]), columns, table.cells.index)
+    else:
+        entries = _written(table, columns, directed=len(columns) == 2 and not are_lists)
+    names = entries.stack().dropna().droplevel(1)
+
+    clock = time_columns(table)
+    log = row_times(table, clock) if clock else pd.DataFrame(index=table.cells.index)
+    sessions = table.assign("session", words.SESSION, lambda cells: (cells != "").any())
+    events = [] if is_matrix else table.assign("event", words.EVENT, is_event_number)
+    if clock and events and all(words.word(column) in words.SESSION for column in events):
+        sessions, events = list(dict.fromkeys(sessions + events)), []  # a period isn't one fight
+    table.require_filled(sessions + events)
+    roll = table.assign("present", words.PRESENT, lambda cells: not is_ticks(cells))
+    are_acts = not is_matrix and (len(columns) == 2 or not are_lists)
+    by_gap = are_acts and has_clock(log, table.options["gap"])
+    if len(columns) == 1 and names.index.is_unique and not (events or by_gap):
+        ask_about_events(table, sessions + clock[:1])
+    sessions = sessions + ask_about_the_rest(table, names)
+    if sessions:
+        log["session"] = table.labels(sessions)
+    for column in table.having("count"):
+        log = log.loc[log.index.repeat(counts(table.cells[column], "fights"))]
+    log["fight"] = fight_of_rows(table, log, events, sessions, by_gap)
+    seen = log[["fight"]].join(pd.concat(names_in(table, roll)).rename("name")) if roll else None
+    return _assembled(table, log.join(entries), columns if is_matrix else None, seen)
+
+
+def _from_array(table: Table, path: Path) -> Fights:
     def choose(names: list[str]) -> list[str]:
-        if variable is None and len(names) != 1:
-            raise LayoutError(f"{path.name} holds {listed(names)}. Choose the matrix with sheet=.")
-        require_choice("sheet", variable or names[0], names)
-        return [variable or names[0]]
+        if "sheet" not in table.options and len(names) != 1:
+            answers = [("Choose the matrix with", {"sheet": name}) for name in names[:8]]
+            raise LayoutError(f"{path.name} holds {listed(names)}.", *answers)
+        require_choice("sheet", table.options.get("sheet", names[0]), names)
+        return [table.options.get("sheet", names[0])]
 
-    [parts] = read_variables(path, choose, "cells of fights x individuals").values()
-    if (
-        len(parts) != 1
-        or parts[0].ndim != 2
-        or min(parts[0].shape) < 2
-        or parts[0].dtype.kind not in "biuf"
-    ):
+    require_no_columns(table.options)
+    [[matrix, *more]] = read_variables(path, choose, "cells of fights x individuals").values()
+    if more or matrix.ndim != 2 or min(matrix.shape) < 2 or matrix.dtype.kind not in "biuf":
         raise LayoutError(f"{path.name} isn't one matrix of fights by individuals.")
-    require_fights_within_limits(*parts[0].shape)
-    matrix = parts[0] > 0 if np.isin(parts[0], (-1, 1)).all() else parts[0]
-    return Fights(matrix, tuple(str(number + 1) for number in range(matrix.shape[1])))
+    matrix = as_matrix(matrix > 0 if np.isin(matrix, (-1, 1)).all() else matrix)
+    names = [str(number + 1) for number in range(matrix.shape[1])]
+    log = pd.DataFrame({"fight": range(len(matrix))})
+    return _assembled(table, log.join(_ticked(table, matrix, names, log.index)), names, None)
 
 
-def _without_rare(fights: Fights, min_fights: int, top: int | None, notes: list[str]) -> Fights:
-    common = int(np.sum(fights.counts >= min_fights))
-    if not common or not fights.matrix.any():
-        raise TooLittleDataError(f"Nobody is in {max(min_fights, 1)} or more fights.")
-    n_kept = common if top is None else min(common, top)
-    kept = fights.most_frequent(n_kept) if n_kept < len(fights.names) else fights[fights.sizes > 0]
-    if rare := sorted(set(fights.names) - set(kept.names)):
-        notes.append(f"Left out the {len(rare)} least frequent individuals: {listed(rare)}.")
-    if len(kept) < len(fights):
-        notes.append(f"Left out {len(fights) - len(kept):,} fights with nobody in them.")
-    return kept
+def _ticked(table: Table, matrix: Array, names: list[str], rows: pd.Index) -> pd.DataFrame:
+    ask_about_nobody(names, table.options)
+    row, column = np.nonzero(matrix)
+    found = pd.DataFrame({"participant": np.array(names, dtype=object)[column]}, rows[row])
+    return found[~found["participant"].isin(map(clean, as_list(table.options.get("missing"))))]
+
+
+def _written(table: Table, columns: list[str], directed: bool) -> pd.DataFrame:
+    """A row for each participant, or for each actor and recipient, indexed by the table's row."""
+    if directed and words.word(columns[0]) in words.RECIPIENT:
+        columns = columns[::-1]
+    table.require_filled(columns[:1], optional=True)
+    table.require_filled([c for c in columns if table.cells[c].isin(DITTO).any()], optional=True)
+    by_column = names_in(table, columns)
+    everyone = pd.concat(by_column)
+    if not directed:
+        ask_about_nobody(everyone.unique(), table.options)
+        return everyone.to_frame("participant")
+    acts = by_column[0].to_frame("actor").join(by_column[1].rename("recipient"), how="outer")
+    with_others = set(acts[acts["actor"] != acts["recipient"]].stack())
+    ask_about_nobody(everyone.unique(), table.options, set(everyone.unique()) - with_others)
+    return acts
+
+
+def _assembled(
+    table: Table, log: pd.DataFrame, order: list[str] | None, roll: pd.DataFrame | None
+) -> Fights:
+    """The rare individuals are left out first, so that the limits apply only to those who stay."""
+    roles = list(log.columns.intersection(["participant", *ROLES]))
+    taken_part = log.melt("fight", roles)[["fight", "value"]].dropna().drop_duplicates()
+    n_fights = (
+        taken_part["value"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    )
+    fewest, top = table.options["min_fights"], table.options.get("top", len(n_fights) + 1)
+    require_at_least(1, top=top)
+    kept = n_fights.index[n_fights >= fewest][:top]
+    if len(n_fights) and kept.empty:
+        raise TooLittleDataError(f"Nobody is in {fewest} or more fights.")
+    log[roles] = log[roles].where(log[roles].isin(set(kept)))
+    rare = sorted({*n_fights.index, *(order or ())} - {*kept})
+    fights = assemble_fights(log, kept if rare else order, roll)
+    if rare:
+        table.notes.append(f"Left out the {len(rare)} least frequent individuals: {listed(rare)}.")
+    if n_empty := log["fight"].nunique() - len(fights):
+        table.notes.append(f"Left out {n_empty:,} fights with nobody in them.")
+    return fights

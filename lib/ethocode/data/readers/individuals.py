@@ -5,25 +5,25 @@ from dataclasses import replace
 import pandas as pd
 
 from ethocode.data.fights import Fights
-from ethocode.data.readers.table import TableSource, listed, read_table
+from ethocode.data.readers.cells import listed
+from ethocode.data.readers.sheets import read_table
+from ethocode.data.readers.table import TableSource
+from ethocode.data.readers.vocabulary import NOTHING
 from ethocode.errors import InputError
 
 ATTRIBUTES = {
-    "mother": {"mother", "mom", "mum", "dam", "motherid"},
+    "mother": {"mother", "mom", "mum", "dam"},
     "matriline": {"matriline", "family"},
     "role": {"role"},
     "rank": {"rank"},
 }
-UNKNOWN = {"", "na", "n/a", "nan", "none", "null", "unknown", "unk", "?", "-"}
 
 
-def with_individuals(fights: Fights, source: TableSource) -> tuple[Fights, str]:
-    """`fights` joined to a table with a row per individual, and a note on how well they matched."""
-    table = read_table(source, named=set().union(*ATTRIBUTES.values()))
-    cells, found = (
-        table.cells.astype(str),
-        {name: table.matching(keys) for name, keys in ATTRIBUTES.items()},
-    )
+def with_individuals(fights: Fights, source: TableSource, notes: list[str]) -> Fights:
+    """`fights` joined to a table with a row per individual. Notes how well they matched."""
+    table = read_table(source, {"expected": set().union(*ATTRIBUTES.values())})
+    cells = table.cells.astype(str)
+    found = {name: table.candidates(keys, len) for name, keys in ATTRIBUTES.items()}
     columns = {name: matches[0] for name, matches in found.items() if matches}
     if not columns:
         raise InputError(
@@ -40,13 +40,12 @@ def with_individuals(fights: Fights, source: TableSource) -> tuple[Fights, str]:
 
     known = pd.DataFrame({name: cells[column] for name, column in columns.items()}).set_index(names)
     # Those with an unknown mother must not become each other's siblings.
-    known = known.mask(known.map(lambda text: text.lower() in UNKNOWN and text not in fights.names))
+    known = known.mask(known.map(lambda text: text.lower() in NOTHING and text not in fights.names))
     known = known[~known.reset_index(names="name").duplicated().to_numpy()]
     if known.index.has_duplicates:
         twice = known.index[known.index.duplicated()]
         raise InputError(f"The individuals table has different rows for {listed(twice)}.")
-    missing = [name for name in fights.names if name not in known.index]
-    note = f"Joined {listed(columns)} for {len(fights.names) - len(missing)} individuals"
-    return replace(fights, individuals=known), note + (
-        f"; none for {listed(missing)}." if missing else "."
-    )
+    notes.append(f"Joined {listed(columns)} from the table of individuals.")
+    if missing := [name for name in fights.names if name not in known.index]:
+        notes.append(f"It has no row for {listed(missing)}.")
+    return replace(fights, individuals=known)

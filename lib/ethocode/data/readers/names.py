@@ -2,57 +2,54 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import pandas as pd
 
 from ethocode.data.readers import vocabulary as words
-from ethocode.data.readers.table import Table, as_list, clean, listed
+from ethocode.data.readers.cells import as_list, clean, listed
+from ethocode.data.readers.table import Table
 from ethocode.errors import InputError
 
-SEPARATORS = ";,|"
-DOUBTFUL_SEPARATORS = " /+&"
-PERHAPS_NOBODY = {"na", "n/a", "nan", "none", "null", "unknown", "-", "?"}
+SEPARATORS = [";", ",", "|"]
+DOUBTFUL_SEPARATORS = ["and", "&", "+", "/"]
 
 
-def participant_names(
-    table: Table, columns: list[str], separator: str | None, missing: Sequence[str] | None
-) -> pd.Series:
-    """One entry per name, indexed by its row."""
+def names_in(table: Table, columns: list[str]) -> list[pd.Series]:
+    """For each column, an entry for every name in it, indexed by row."""
     texts = {text for column in columns for text in table.cells[column].unique()}
-    if separator is None:
-        separator = "".join(mark for mark in SEPARATORS if any(mark in text for text in texts))
-        doubtful = [t for t in sorted(texts) if set(t) & set(DOUBTFUL_SEPARATORS)]
-        if not separator and doubtful and all(words.key(c) in words.PARTICIPANTS for c in columns):
-            raise InputError(
-                f'Is {doubtful[0]!r} one name or several? Give separator=, or "" for none.'
-            )
-    table.notes += [f"Names within a cell are split at {listed(separator)}."] * bool(separator)
-    pattern, nobody = (
-        f"[{re.escape(separator)}]" if separator else "(?!)",
-        {"", *map(clean, as_list(missing))},
-    )
-    split = {
-        text: [name for name in map(clean, re.split(pattern, text)) if name not in nobody]
-        for text in texts
-    }
-    by_column = [
-        table.cells[column].astype(object).map(split).explode().dropna() for column in columns
-    ]
+    nobody = {"", *map(clean, as_list(table.options.get("missing")))}
+    separators = as_list(table.options.get("separator"))
+    whole = {text for text in texts if text in nobody or text.lower() in words.NOTHING}
+    if "separator" not in table.options:
+        separators = [mark for mark in SEPARATORS if any(mark in text for text in texts)]
+        _ask_about_separators(texts - whole, separators, columns)
+    if any(separators):
+        table.notes.append(f"Names within a cell are split at {listed(separators)}.")
+    split = {text: [text] if text in whole else _split(text, separators) for text in texts}
+    split = {text: [name for name in names if name not in nobody] for text, names in split.items()}
+    return [table.cells[column].astype(object).map(split).explode().dropna() for column in columns]
 
-    if missing is None:  # an animal called NA would surely come first in some row
-        for name in sorted(
-            {name for later in by_column[1:] for name in later.unique()} - set(by_column[0])
-        ):
-            if name.lower() in PERHAPS_NOBODY:
-                raise InputError(
-                    f"Is {name!r} a name, or nobody? Give missing=[{name!r}], or missing=[] for a "
-                    "name."
-                )
-    names = pd.concat(by_column)
-    if n_nameless := len(table.cells) - names.index.nunique():
-        table.notes.append(f"{n_nameless:,} rows name nobody.")
-    return names
+
+def ask_about_nobody(
+    names: Iterable[str], options: Mapping[str, Any], loners: Iterable[str] = ()
+) -> None:
+    """Ask about names such as NA, UNK_1 and Ash?, and about `loners`, who act only on themselves."""
+    by_spelling = {
+        name
+        for name in names
+        if re.sub(r"[\W_]*\d+$", "", name.lower()) in words.NOTHING - {""} | {"self"}
+        or name == "-"
+        or "?" in name
+    }
+    doubtful = sorted(by_spelling | set(loners))
+    if doubtful and options.get("missing") is None:
+        raise InputError(
+            f"Some names may not be of animals: {listed(doubtful)}.",
+            ("If they stand for nobody, give", {"missing": doubtful}),
+            ("If they are all animals, give", {"missing": []}),
+        )
 
 
 def case_note(labels: Iterable[object]) -> list[str]:
@@ -60,7 +57,35 @@ def case_note(labels: Iterable[object]) -> list[str]:
     spellings = defaultdict(list)
     for label in map(str, labels):
         spellings[label.casefold()].append(label)
-    alike = [" and ".join(map(repr, each)) for each in spellings.values() if len(each) > 1]
-    return [
-        f"Check these, which differ only by case and were kept apart: {'; '.join(alike)}."
-    ] * bool(alike)
+    alike = "; ".join(" and ".join(map(repr, each)) for each in spellings.values() if len(each) > 1)
+    return (
+        [f"Check these, which differ only by case and were kept apart: {alike}."] if alike else []
+    )
+
+
+def _split(text: str, separators: list[str]) -> list[str]:
+    """A separator is a whole word, or else any one of its characters."""
+    patterns = [
+        rf" {mark} " if mark.isalpha() else f"[{re.escape(mark)}]" for mark in separators if mark
+    ]
+    return [clean(part) for part in re.split("|".join(patterns) or "(?!)", text)]
+
+
+def _ask_about_separators(texts: set[str], sure: list[str], columns: list[str]) -> None:
+    names = {
+        name for text in texts for name in _split(text, sure) if name.lower() not in words.NOTHING
+    }
+    joined = {
+        mark: [n for n in sorted(names) if len(_split(n, [mark])) > 1]
+        for mark in DOUBTFUL_SEPARATORS
+    }
+    spaced = [name for name in sorted(names) if " " in name]
+    is_list = not sure and all(words.key(column) in words.PARTICIPANTS for column in columns)
+    if not any(joined.values()):
+        joined[" "] = [name for name in spaced if is_list or set(name.split()) <= names]
+    if marks := [mark for mark in joined if joined[mark]]:
+        raise InputError(
+            f"Is {joined[marks[0]][0]!r} one name or several?",
+            ("If several, give", {"separator": sure + marks}),
+            ("If one, give", {"separator": sure}),
+        )

@@ -1,5 +1,6 @@
 """Recordings from a table, before their labels are matched up across files."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,13 +9,21 @@ import pandas as pd
 
 from ethocode.arrays import Array
 from ethocode.data.readers import vocabulary as words
-from ethocode.data.readers.fight_matrix import yes_no_columns, yes_no_matrix
-from ethocode.data.readers.table import Columns, Table, listed
-from ethocode.data.readers.times import dates_with_clock, is_numeric, moments, numbers
+from ethocode.data.readers.cells import (
+    has_digits,
+    in_blocks,
+    is_numeric,
+    is_ticks,
+    listed,
+    numbers,
+    ticks,
+)
+from ethocode.data.readers.foreign import SUMMARY
+from ethocode.data.readers.row_times import counts_time, row_times, time_columns
+from ethocode.data.readers.table import Table
 from ethocode.errors import InputError, LayoutError
 
-TOOL_COLUMNS = ("syllablesreindexed", "syllable", "bsoidlabels")
-BORIS_STATUS = {"behaviortype", "status"}
+LONG_BREAK = np.timedelta64(4, "h")  # ends a recording, if it is also ten times the usual step
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,119 +35,128 @@ class Recording:
     labels: Sequence[str]
 
 
-def recordings_in_table(
-    table: Table,
-    stem: str,
-    state: str | None,
-    animal: Columns,
-    time: Columns,
-    recording: Columns,
-    dayfirst: bool | None,
-) -> list[Recording]:
-    """One recording for each animal and session of a table, in order of time."""
-    for column in table.matching(BORIS_STATUS):  # a BORIS state event has a row for each end
-        stops = table.cells[column].isin(["STOP", "Stop", "stop"])
-        if stops.any() and table.cells[column].isin(["START", "Start", "start"]).any():
-            table.notes.append("Each behaviour is placed at its START, and STOP rows are left out.")
-            table.cells = table.cells[~stops]
-    animals = (
-        table.only(words.ANIMAL, "animal") if animal is None else table.named(animal, "animal")
-    )
-    sessions = (
-        table.matching(words.RECORDING)
-        if recording is None
-        else table.named(recording, "recording")
-    )
-    clock = _time_columns(table, time)
-    labels, found_in = _labels(table, state, [*animals, *sessions, *clock])
-    table.notes.append(
-        f"States are from {found_in}"
-        + f", animals from {listed(animals)}" * bool(animals)
-        + f", recordings from {listed(sessions)}" * bool(sessions)
-        + (f", in order of {listed(clock)}." if clock else ", in the order of the rows.")
-    )
+def recordings_in_table(table: Table, name: str) -> list[Recording]:
+    """One recording for each animal and session, in order of time. Unnamed ones are called `name`."""
+    labels = _labels(table)
+    animals = table.assign("animal", words.ANIMAL, _names_animals)
+    sessions = table.given("recording")
+    if sessions is None:
+        sessions = table.take("recording", table.candidates(words.RECORDING, _names_animals))
+    clock = time_columns(table, words.FRAME)
+    table.require_filled(animals + sessions)
+    if table.take("end", table.candidates(words.END, has_digits)):
+        table.options.setdefault("bouts", True)
 
-    times, grouping = (
-        _times(table, clock, dayfirst) if clock else None,
-        list(dict.fromkeys(animals + sessions)),
-    )
-    groups = (
-        table.cells.groupby(grouping, sort=False, observed=True).indices.values()
-        if grouping
-        else [slice(None)]
-    )
+    times, dates = None, []
+    if clock and counts_time(table, clock):  # seconds or frames, which start afresh on each date
+        times, dates = numbers(table.cells[clock[-1]]), clock[:-1]
+    elif clock:
+        times = row_times(table, clock)["time"].to_numpy()
+    groups = table.groups(animals + sessions + dates)
+    _ask_about_the_rest(table, labels, groups.to_numpy(), times)
+
     recordings = []
-    for rows in groups:
-        first, codes = table.cells.iloc[rows].iloc[0], labels.codes[rows]
-        if times is not None:
-            _require_one_clock(times[rows], clock, is_boris=bool(table.matching(BORIS_STATUS)))
-            codes = codes[np.argsort(times[rows], kind="stable")]
-        who = " ".join(first[animals]).strip()
-        anonymous = who in ("", "No focal subject")
-        name = " ".join([stem, *first[sessions]]).strip() if anonymous else who
-        recordings.append(Recording(name, codes, list(labels.categories)))
+    for rows in groups.groupby(groups).indices.values():
+        first = table.cells.iloc[rows[0]]
+        animal = " ".join(first[animals]).strip() or " ".join([name, *first[sessions]]).strip()
+        pieces = [rows] if times is None else _unbroken(rows, times)
+        recordings += [Recording(animal, labels.codes[p], labels.categories) for p in pieces]
+    if len(recordings) > groups.nunique():
+        table.notes.append("A break of over 4 hours starts a new recording.")
     return recordings
 
 
-def _time_columns(table: Table, given: Columns) -> list[str]:
-    if given is not None:
-        return table.named(given, "time")
-    clock = table.matching(words.TIME)[:1] or table.matching(words.FRAME)[:1]
-    return table.only(words.DATE, "time") + clock
+def _names_animals(cells: pd.Series) -> bool:
+    """Not a column that is empty, or that numbers the rows."""
+    return (cells != "").any() and not (len(cells) > 2 and is_numeric(cells) and cells.is_unique)
 
 
-def _times(table: Table, clock: list[str], dayfirst: bool | None) -> Array:
-    """Any numbers that put the rows in order."""
-    last = table.cells[clock[-1]]
-    if not is_numeric(last):
-        whole = (
-            dates_with_clock(table.cells[clock[0]], last, dayfirst)
-            if clock[1:]
-            else moments(last, dayfirst)
-        )
-        return whole.to_numpy()
-    within = numbers(last)
-    if not clock[1:]:
-        return within
-    day = pd.factorize(moments(table.cells[clock[0]], dayfirst), sort=True)[0]
-    return day * (np.ptp(within) + 1) + within
+def _unbroken(rows: Array, times: Array) -> list[Array]:
+    rows = rows[np.argsort(times[rows], kind="stable")]
+    if times.dtype.kind != "M" or len(rows) < 3:
+        return [rows]
+    steps = np.diff(times[rows])
+    usual = np.sort(steps)[(len(steps) - 1) // 2]
+    return np.split(rows, 1 + np.flatnonzero(steps > max(LONG_BREAK, 10 * usual)))
 
 
-def _require_one_clock(times: Array, clock: list[str], is_boris: bool) -> None:
-    went_back = (times[1:] < times[:-1]).any()
-    if went_back and not is_boris and len(pd.unique(times)) < 0.75 * len(times):
-        raise InputError(
-            f"Times under {listed(clock)} restart and repeat, so several recordings seem to be mixed. "
-            "Give animal= or recording=, or time=[] to keep the order of the rows."
-        )
-
-
-def _labels(table: Table, state: str | None, besides: list[str]) -> tuple[pd.Categorical, str]:
-    if state is None and table.matching(words.ACTOR) and table.matching(words.RECIPIENT):
-        raise LayoutError(
-            "This looks like a log of acts. To read it as sequences, give state= and animal=."
-        )
-    tools = [column for name in TOOL_COLUMNS for column in table.matching({name})]
-    columns = table.named(state, "state") or tools[:1] or table.only(words.STATE, "state")
-    if columns:
-        return table.cells[columns[0]].array, listed(columns)
-    rest = [
-        column
-        for column in table.cells
-        if column not in besides and not column.startswith("(column ")
+def _labels(table: Table) -> pd.Categorical:
+    """From the column of states, or from a column of 0 and 1 for each."""
+    cells = table.cells
+    columns = table.given("state")
+    worded = [column for column in table.free if not is_ticks(cells[column], slips=True)]
+    if columns is None and all(
+        table.candidates(w, len, worded) for w in (words.ACTOR, words.RECIPIENT)
+    ):
+        guess = {"state": (table.candidates(words.ACT, len) or worded)[-1]}
+        guess["animal"] = table.candidates(words.ACTOR, len)[0]
+        raise LayoutError("This is a log of acts.", ("To read it as sequences, give", guess))
+    if columns is None and not table.headed:
+        columns = [c for c in cells if not is_numeric(cells[c])][:2] or list(cells)
+        if len(columns) == 1 and cells.columns[0] not in columns:  # start, perhaps stop, and label
+            table.options.setdefault("time", cells.columns[0])
+            table.options.setdefault("bouts", cells.shape[1] > 2)
+    ticked = [c for c in table.free if c not in worded and not c.startswith("(column ")]
+    ticked = [
+        c
+        for c in ticked
+        if (cells[c] != "").any() and not (words.key(c) == "time" and cells[c].is_unique)
     ]
-    if len(rest) > 1 and yes_no_columns(table, besides) == rest:
-        ticks = yes_no_matrix(table, rest)
-        if (several := ticks.sum(axis=1) > 1).any():
-            raise LayoutError(
-                f"Row {table.cells.index[several][0]} marks more than one behaviour at once."
-            )
-        codes = np.where(ticks.any(axis=1), ticks.argmax(axis=1), len(rest))
-        return pd.Categorical.from_codes(codes, [*rest, ""]), f"{len(rest)} one-hot columns"
-    if table.cells.shape[1] == 1:
+    if columns is None:
+        columns = table.candidates(words.STATE, len)
+        if len(ticked) > 1 and not set(columns) & set(worded):
+            marks = ticks(cells[ticked])
+            if not (several := marks.sum(axis=1) > 1).any():
+                codes = np.where(marks.any(axis=1), marks.argmax(axis=1), len(ticked))
+                return pd.Categorical.from_codes(codes, [*table.take("behaviour", ticked), ""])
+            if not columns:
+                row = cells.index[several][0]
+                raise LayoutError(f"Row {row} marks more than one behaviour at once.")
+    if not columns and cells.shape[1] == 1:
         raise LayoutError(
-            f"Is {listed(table.cells)} a header? If so give state=; if not, add the header 'state'."
+            f"Is {listed(cells)} a header?",
+            ("If every letter of every line is a step, give", {"letters": True}),
+            ("If it is the first label, give", {"header": False}),
+            ("If it is a header, give", {"state": cells.columns[0]}),
         )
-    raise LayoutError(
-        f"Can't tell which of {listed(table.cells)} holds the behaviour. Give state=."
-    )
+    if not columns:
+        guesses = sorted(table.free, key=lambda column: is_numeric(cells[column]))[:4]
+        answers = [("Give", {"state": column}) for column in guesses]
+        raise LayoutError(f"Can't tell which of {listed(cells)} holds the behaviour.", *answers)
+    [column] = table.take("state", table.one("state", columns))
+    return cells[column].array
+
+
+def _ask_about_the_rest(
+    table: Table, labels: pd.Categorical, groups: Array, times: Array | None
+) -> None:
+    """Stop if the table is a summary, or if a free column may tell recordings apart."""
+    rows = pd.DataFrame({"group": groups, "key": labels.codes if times is None else times})
+    totals = [c for c in table.free if re.search("freq|usage|percent|total|count|mean", c.lower())]
+    if totals and times is None and not rows.duplicated().any():
+        raise InputError(SUMMARY)
+    went_back = (
+        (rows["key"] < rows["key"].shift()) & (rows["group"] == rows["group"].shift())
+    ).any()
+    if "recording" in table.options or (times is None and not table.free):
+        return
+    overlap = times is not None and rows.duplicated().mean() > 0.25
+    found = []
+    for column in table.free:
+        cells = table.cells[column]
+        if not 1 < cells.nunique() <= len(cells) / 2 or (cells == "").any():
+            continue
+        # A column that numbers the bouts, or names the states, changes only with the state.
+        if pd.Series(labels.codes).groupby(cells.array.codes).nunique().max() == 1:
+            continue
+        unmixes = overlap and not rows.assign(part=cells.array).duplicated().any()
+        if unmixes or (in_blocks(cells) and (times is None or went_back)):
+            found.append(column)
+    if found or (overlap and went_back):
+        known = table.having("recording")
+        raise InputError(
+            "Several recordings seem to be joined, or mixed.",
+            *((f"If {c!r} is the recording, give", {"recording": [*known, c]}) for c in found[:3]),
+            *((f"If {c!r} is the animal, give", {"animal": c}) for c in found[:3]),
+            ("If they are one, in the order of the rows, give", {"recording": known, "time": []}),
+        )

@@ -1,232 +1,181 @@
-"""A user's table as clean text cells, whichever way it was saved."""
+"""A table of text cells, the role of each of its columns, and the rows that the user wants."""
 
-import gzip
-import io
-import unicodedata
-import zipfile
-import zlib
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import numpy as np
 import pandas as pd
-from bs4 import UnicodeDammit
 
-from ethocode.data.limits import require_within_limit
-from ethocode.data.readers.layout import PREVIEW_ROWS, choose_delimiter, find_header, preview
-from ethocode.data.readers.vocabulary import ALONE, key
-from ethocode.errors import InputError, LayoutError, require_choice
+from ethocode.data.readers.cells import as_list, clean, is_numeric, listed, numbers
+from ethocode.data.readers.times import NO_DATE, moments
+from ethocode.data.readers.vocabulary import key, word
+from ethocode.errors import InputError, require_choice
 
 TableSource: TypeAlias = str | Path | pd.DataFrame
 Columns = str | Sequence[str] | None
 Where = Mapping[str, Any] | None
-TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".gz")
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
-SIZE = "bytes in one table, uncompressed"
+DITTO = ['"', "〃", "''", "”", "“"]
+BLANKS = {
+    "above": "If that means the same as above, give",
+    "drop": "To leave such rows out, give",
+    "keep": "If it is simply unknown, give",
+}
 
 
 @dataclass
 class Table:
-    """Categorical columns of trimmed text, in which "" is empty, indexed by row number."""
+    """Categorical columns of trimmed text, in which "" is empty, indexed by row number.
+
+    `options` are the reader's. `roles` has each column that has been given one.
+    """
 
     cells: pd.DataFrame
+    options: dict[str, Any]
     notes: list[str] = field(default_factory=list)
+    roles: dict[str, str] = field(default_factory=dict)
+    headed: bool = True
+    tool: str | None = None
 
-    def named(self, given: Columns, option: str) -> list[str]:
-        """The columns that the user named with `option`, in any letter case."""
-        found: list[str] = []
-        for name in as_list(given):
-            matches = [c for c in self.cells if c == name] or self.matching({key(name)})
-            if len(matches) != 1:
-                raise InputError(
-                    f"{option} names {name!r}, but the columns are {listed(self.cells)}."
-                )
-            found += matches
-        return found
+    @property
+    def free(self) -> list[str]:
+        """The columns that have no role yet."""
+        return [column for column in self.cells if column not in self.roles]
 
-    def matching(self, keys: Collection[str]) -> list[str]:
-        """The columns whose headers are among `keys`."""
-        return [column for column in self.cells if key(column) in keys]
+    def column(self, name: object, option: str) -> str:
+        """The column that the user named with `option`, in any letter case."""
+        found = [c for c in self.cells if c == name] or [
+            c for c in self.cells if key(c) == key(name)
+        ]
+        if len(found) != 1:
+            raise InputError(f"{option} names {name!r}, but the columns are {listed(self.cells)}.")
+        return found[0]
 
-    def only(self, keys: Collection[str], option: str) -> list[str]:
-        """`matching`, which must not be more than one."""
-        found = self.matching(keys)
+    def given(self, option: str) -> list[str] | None:
+        """The columns that an option names, or None if it wasn't given."""
+        names = self.options.get(option)
+        return None if names is None else [self.column(name, option) for name in as_list(names)]
+
+    def by_column(self, option: str) -> dict[str, Any]:
+        """An option that maps columns to values."""
+        return {self.column(c, option): v for c, v in (self.options.get(option) or {}).items()}
+
+    def candidates(
+        self,
+        words: Collection[str],
+        agrees: Callable[[pd.Series], object],
+        among: Iterable[str] | None = None,
+    ) -> list[str]:
+        """The free columns whose header is one of `words`, and whose contents agree."""
+        columns = self.free if among is None else among
+        return [c for c in columns if {key(c), word(c)} & {*words} and agrees(self.cells[c])]
+
+    def one(self, option: str, found: list[str], before: Sequence[str] = ()) -> list[str]:
+        """`found`, unless there are several to choose from."""
         if len(found) > 1:
-            raise InputError(
-                f"Columns {listed(found)} could each be the {option}. Choose with {option}=."
-            )
+            answers = [("Choose with", {option: [*before, c] if before else c}) for c in found]
+            raise InputError(f"Columns {listed(found)} could each be the {option}.", *answers)
         return found
 
-    def keep(self, where: Where) -> None:
-        """Drop the rows that don't have one of the wanted values in each named column."""
-        for name, wanted in (where or {}).items():
-            [column], values = (
-                self.named(name, "where"),
-                [clean(value) for value in as_list(wanted)],
-            )
-            kept = self.cells[column].isin(values)
-            absent = set(values) - set(self.cells.loc[kept, column])
-            if absent:
-                present = listed(sorted(set(self.cells[column])))
+    def take(self, role: str, columns: list[str]) -> list[str]:
+        """Give `columns` their role."""
+        self.roles |= dict.fromkeys(columns, role)
+        return columns
+
+    def having(self, role: str) -> list[str]:
+        """The columns with a role."""
+        return [column for column in self.cells if self.roles.get(column) == role]
+
+    def described(self) -> tuple[tuple[str, str], ...]:
+        """Every column, with its role."""
+        roles = dict.fromkeys(self.by_column("where"), "filter") if len(self.cells) else {}
+        return tuple((column, (roles | self.roles).get(column, "unused")) for column in self.cells)
+
+    def groups(self, columns: list[str]) -> pd.Series:
+        """A number for each row, shared by those that agree in `columns`."""
+        if not columns:
+            return pd.Series(0, self.cells.index)
+        return self.cells.groupby(list(dict.fromkeys(columns)), sort=False, observed=True).ngroup()
+
+    def labels(self, columns: list[str]) -> pd.Series:
+        """Each row's cells in `columns`, as one text."""
+        first, *rest = (self.cells[column].astype(str) for column in columns)
+        return first.str.cat(rest, sep=" / ") if rest else first
+
+    def assign(
+        self, role: str, words: Collection[str], agrees: Callable[[pd.Series], object]
+    ) -> list[str]:
+        """The columns that the option `role` names, or else the one candidate."""
+        given = self.given(role)
+        return self.take(
+            role, self.one(role, self.candidates(words, agrees)) if given is None else given
+        )
+
+    def require_filled(self, columns: Iterable[str], optional: bool = False) -> None:
+        """Ask what blanks mean. Where they are `optional`, ask only if they look like "as above"."""
+        kept = [column for column, way in self.by_column("blanks").items() if way == "keep"]
+        for column in (column for column in columns if column not in kept):
+            cells = self.cells[column]
+            blank = cells.isin(DITTO)
+            repeats = (cells == cells.shift()) & (cells != "")
+            if not optional or not (repeats.any() or cells.iloc[0] == ""):
+                blank |= cells == ""
+            if blank.any():
+                ways = list(BLANKS) if optional else ["above", "drop"]
                 raise InputError(
-                    f"No row has {listed(absent)} under {column!r}, which holds {present}."
+                    f"Row {cells.index[blank][0]} has nothing under {column!r}.",
+                    *((BLANKS[way], {"blanks": {column: way}}) for way in ways),
                 )
-            self.notes.append(
-                f"Left out {(~kept).sum():,} rows whose {column} isn't {listed(values)}."
-            )
+
+    def keep_rows(self, kept: Any, which: str) -> None:
+        """Drop the other rows, and say `which` they were."""
+        if not kept.any():
+            raise InputError(f"There are only rows {which}.")
+        if not kept.all():
+            self.notes.append(f"Left out {(~kept).sum():,} rows {which}.")
             self.cells = self.cells[kept]
 
+    def apply_row_options(self) -> None:
+        """Carry out `blanks`, and then `where`."""
+        for column, way in self.by_column("blanks").items():
+            require_choice("way to read blanks", way, BLANKS)
+            blank = self.cells[column].isin(["", *DITTO])
+            if way == "above":
+                filled = self.cells[column].astype(object).mask(blank).ffill().fillna("")
+                self.cells[column] = filled.astype("category")
+            elif way == "drop":
+                self.keep_rows(~blank, f"with nothing under {column!r}")
+        for column, wanted in self.by_column("where").items():
+            self.require_filled([column], optional=True)
+            cells = self.cells[column]
+            values = [clean(value) for value in as_list(wanted)]
+            if isinstance(wanted, Mapping):
+                self.keep_rows(self._within(column, wanted), f"whose {column} is out of range")
+            elif values != ["all"] or (cells == "all").any():
+                if absent := set(values) - set(cells.unique()):
+                    held = listed(sorted(cells.unique()))
+                    raise InputError(
+                        f"No row has {listed(absent)} under {column!r}, which holds {held}."
+                    )
+                self.keep_rows(cells.isin(values), f"whose {column} isn't {listed(values)}")
 
-def read_table(
-    source: TableSource,
-    *,
-    named: Iterable[object] = (),
-    sheet: str | None = None,
-    encoding: str | None = None,
-    needed: Callable[[list[str]], list[int] | None] = lambda _: None,
-) -> Table:
-    """Read CSV, TSV, either of them gzipped, xlsx, or a DataFrame.
-
-    `named` are headers that the user mentioned. Given the header, `needed` may narrow what is read.
-    """
-    keys = {key(name) for name in named}
-    if isinstance(source, pd.DataFrame):
-        frame = source.reset_index() if any(source.index.names) else source
-        return _tidy([clean(name) for name in frame], frame.set_axis(range(1, len(frame) + 1)))
-    path = Path(source).expanduser()
-    if not path.is_file():
-        raise InputError(f"There is no file {path}.")
-    try:
-        if path.suffix.lower() in WORKBOOK_SUFFIXES:
-            return _from_workbook(path, sheet, keys)
-        require_choice("kind of table", path.suffix.lower(), TEXT_SUFFIXES + WORKBOOK_SUFFIXES)
-        return _from_text(_text_of(path, encoding), keys, needed)
-    except (
-        pd.errors.ParserError,
-        zipfile.BadZipFile,
-        gzip.BadGzipFile,
-        zlib.error,
-        EOFError,
-    ) as error:
-        raise InputError(f"{path.name} can't be read: {str(error).strip()}") from None
-
-
-def clean(value: object) -> str:
-    """A cell as text. A whole number loses its ".0", and odd spaces become ordinary ones."""
-    if not isinstance(value, str) and pd.isna(value) is True:
-        return ""
-    if isinstance(value, float | np.floating) and float(value).is_integer():
-        return str(int(value))
-    text = unicodedata.normalize("NFC", str(value)).replace("\u200b", "").replace("\ufeff", "")
-    return " ".join(text.split())
-
-
-def as_list(value: Any) -> list[Any]:
-    """Nothing, one thing or several, as a list."""
-    return (
-        [] if value is None else list(value) if isinstance(value, list | tuple | set) else [value]
-    )
-
-
-def listed(values: Iterable[object], most: int = 12) -> str:
-    """A short list for a message."""
-    items = list(values)
-    return ", ".join(repr(str(item)[:40]) for item in items[:most]) + ", ..." * (len(items) > most)
-
-
-def _text_of(path: Path, encoding: str | None) -> str:
-    require_within_limit(SIZE, path.stat().st_size)
-    if path.suffix.lower() == ".gz":
-        with gzip.open(path) as stream:  # measured in pieces, so that a huge one is never held
-            while stream.read(2**24):
-                require_within_limit(SIZE, stream.tell())
-    data = gzip.decompress(path.read_bytes()) if path.suffix.lower() == ".gz" else path.read_bytes()
-    preferred = ["utf-8", "windows-1252"]
-    text = data and UnicodeDammit(data, as_list(encoding), user_encodings=preferred).unicode_markup
-    if not text or not text.strip() or "\0" in str(text):
-        raise InputError(
-            f"{path.name} is empty or isn't text. If it is UTF-16, give its encoding=."
-        )
-    return str(text)
-
-
-def _from_text(text: str, keys: set[str], needed: Callable[[list[str]], list[int] | None]) -> Table:
-    delimiter = choose_delimiter(text, keys)
-    rows = preview(text, delimiter)
-    top = find_header(rows, keys)
-    header, below = (
-        [clean(cell) for cell in rows[top]],
-        [row for row in rows[top + 1 :] if any(row)],
-    )
-    if len(header) == 1 and key(header[0]) in ALONE | keys:
-        delimiter = "\x1f"  # one column, whose cells may hold lists
-    elif below and all(len(row) == len(header) + 1 and row[-1] for row in below):
-        header = ["", *header]  # R's write.table gives its row names no header
-    used = needed(header)
-    width = 1 if delimiter == "\x1f" else max(len(header), *map(len, rows[top:]))
-    cells = pd.read_csv(
-        io.BytesIO(text.encode()),
-        sep=delimiter,
-        header=None,
-        names=range(width),
-        index_col=False,
-        skiprows=top,  # the header is read as a row, which stops pandas guessing at the width
-        usecols=used,
-        dtype="category",
-        na_filter=False,
-        skipinitialspace=True,
-        skip_blank_lines=False,
-    ).iloc[1:]
-    cells.index += top + 1
-    return _tidy(header if used is None else [header[i] for i in used], cells, top)
-
-
-def _from_workbook(path: Path, sheet: str | None, keys: set[str]) -> Table:
-    with zipfile.ZipFile(path) as archive:
-        require_within_limit(SIZE, sum(member.file_size for member in archive.infolist()))
-        if "xl/workbook.xml" not in archive.namelist():
-            raise InputError(f"{path.name} isn't an Excel workbook.")
-    sheets = pd.read_excel(
-        path, None, header=None, dtype=object, na_filter=False, engine="openpyxl"
-    )
-    sheets = {name: cells for name, cells in sheets.items() if not cells.empty}
-    if sheet is None and len(sheets) != 1:
-        raise InputError(
-            f"{path.name} has {len(sheets)} sheets with data ({listed(sheets)}). Choose with sheet=."
-        )
-    require_choice("sheet", name := sheet or next(iter(sheets)), sheets)
-    rows = sheets[name].head(PREVIEW_ROWS).map(clean).to_numpy().tolist()
-    top, cells = find_header(rows, keys), sheets[name].set_axis(sheets[name].index + 1)
-    return _tidy(rows[top], cells.iloc[top + 1 :], top)
-
-
-def _tidy(header: list[str], cells: pd.DataFrame, n_above: int = 0) -> Table:
-    columns: dict[str, pd.Categorical] = {}
-    is_empty, is_header = np.ones((2, len(cells)), dtype=bool)
-    for position in range(cells.shape[1]):
-        name = header[position] if position < len(header) else ""
-        codes, values = pd.factorize(cells.iloc[:, position], use_na_sentinel=False)
-        merged, texts = pd.factorize(np.array([clean(value) for value in values], dtype=object))
-        column = pd.Categorical.from_codes(merged[codes], pd.Index(texts, dtype=object))
-        filled = np.asarray(column != "")
-        if position >= len(header) and filled.any():
-            raise InputError(f"Row {cells.index[filled][0]} has more cells than the header has.")
-        is_empty &= ~filled
-        is_header &= np.asarray(column == name)
-        if name in columns and not (header_is_data := set(header) <= {"0", "1", "-1", ""}):
-            raise InputError(f"Two columns are both called {name!r}. Rename one.")
-        if name in columns and header_is_data:
-            raise LayoutError("The first row holds 0s and 1s. Add a header row of names above it.")
-        if name or filled.any():
-            columns[name or f"(column {position + 1})"] = column
-    # Joined files repeat their header. With a single column, such a cell could be data.
-    is_empty &= len(columns) > 1  # in a single column, an empty cell may be an unlabelled frame
-    dropped = is_empty | (is_header & (len(columns) > 1 or key("".join(header)) in ALONE))
-    table = Table(pd.DataFrame(columns, cells.index)[~dropped])
-    if table.cells.empty:
-        raise InputError("The table has no rows below its header.")
-    table.notes += [f"Skipped {is_empty.sum():,} empty rows."] * bool(is_empty.any())
-    table.notes += [f"Skipped {n_above} rows above the header."] * bool(n_above)
-    return table
+    def _within(self, column: str, bounds: Mapping[str, Any]) -> pd.Series:
+        """Both ends count, and a date stands for the whole of its day."""
+        self.require_filled([column])
+        cells = self.cells[column]
+        kept = pd.Series(True, cells.index)
+        for end, bound in bounds.items():
+            require_choice("end of a range", end, ["from", "to"])
+            text = pd.Series([clean(bound)], [0], name="where")
+            if is_numeric(text):
+                values, limit = numbers(cells), numbers(text)[0]
+            else:
+                rows, edge = moments(cells, self.options), moments(text, self.options).iloc[0]
+                if edge["day"] == NO_DATE:
+                    values, limit = rows["clock"], edge["clock"]
+                elif ":" not in text[0]:
+                    values, limit = rows["day"], edge["day"]
+                else:
+                    values, limit = rows["day"] + rows["clock"], edge["day"] + edge["clock"]
+            kept &= values >= limit if end == "from" else values <= limit
+        return kept

@@ -1,122 +1,124 @@
-"""Dates and times as people write them. Where the order of day and month is open, we ask."""
+"""Dates and times as people write them. A column has one format, and where that is open we ask."""
 
 import re
-from datetime import datetime, time, timedelta
+from collections.abc import Mapping
+from datetime import date, datetime
+from typing import Any
 
-import numpy as np
 import pandas as pd
-from dateutil import parser
 
-from ethocode.arrays import Array
+from ethocode.data.readers.cells import is_numeric, numbers
 from ethocode.errors import InputError
 
-NUMERIC_DATE = re.compile(r"(\d{1,2})[/.\- ](\d{1,2})[/.\- ](\d{4}|\d{2})(?![\d:])")
-NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
-GROUPED = re.compile(r"[+-]?\d{1,3}([,. ']\d{3})+([.,]\d+)?")
-THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+")
-CLOCK = re.compile(r"(\d+):(\d\d)(?::(\d\d(?:[.,]\d+)?))?")
-NO_DATE = datetime(1900, 1, 1)
-EXCEL_EPOCH = datetime(1899, 12, 30)
+NO_DATE = pd.Timestamp("1900-01-01")
+SPREADSHEET_EPOCH = pd.Timestamp("1899-12-30")
+MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+CLOCK = re.compile(
+    r"(?P<before>.*?)(?<![\d:])(?P<h>\d+)(?:[:h](?P<m>[0-5]\d)|(?= ?[ap]\.?m))"
+    r"(?::(?P<s>[0-5]\d(?:[.,]\d+)?))? ?(?:(?P<half>[ap])\.?m\.?)? ?(?:z|utc|gmt|[a-z]{1,3}t\b)? ?"
+    r"(?:(?P<sign>[+-])(?P<zone_h>\d\d?):?(?P<zone_m>\d\d)?)?(?P<after>$|,? .*)"
+)
+ORDERS = {
+    "dmy": ("If the day comes first, give", {"dayfirst": True}),
+    "mdy": ("If the month comes first, give", {"dayfirst": False}),
+    "ymd": ("If the year comes first, give", {"yearfirst": True}),
+}
 
 
-def is_numeric(column: pd.Series) -> bool:
-    """Whether every filled cell is a number, however its digits are grouped."""
-    return all(
-        NUMBER.fullmatch(text) or GROUPED.fullmatch(text) for text in column.unique() if text
-    )
-
-
-def numbers(column: pd.Series) -> Array:
-    """A numeric column as floats. A comma is a decimal point, unless it plainly groups thousands."""
-    _require_filled(column)
-    codes, distinct = pd.factorize(column)
-    texts = [text.replace(" ", "").replace("'", "") for text in distinct]
-    with_comma = [text for text in texts if "," in text]
-    if any(text.rfind(".") > text.rfind(",") or text.count(",") > 1 for text in texts) and all(
-        THOUSANDS.fullmatch(text.partition(".")[0]) for text in with_comma
-    ):
-        texts = [text.replace(",", "") for text in texts]
-    elif (
-        with_comma
-        and all(map(THOUSANDS.fullmatch, with_comma))
-        and any(len(t) == 3 and t.isdigit() for t in texts)
-    ):
-        raise InputError(
-            f"Is {with_comma[0]!r} under {column.name!r} in thousands? Save it without separators."
-        )
-    plain = (text.replace(".", "").replace(",", ".") if "," in text else text for text in texts)
-    try:
-        return np.array([float(text) for text in plain])[codes]
-    except ValueError:
-        raise InputError(
-            f"Save the numbers under {column.name!r} without thousands separators."
-        ) from None
-
-
-def moments(column: pd.Series, dayfirst: bool | None) -> pd.Series:
-    """A column of dates, times of day, or both. A time with no date falls on `NO_DATE`."""
-    _require_filled(column)
-    texts = list(column.unique())
-    dayfirst = _day_comes_first(texts, str(column.name)) if dayfirst is None else dayfirst
-    parsed, days_only = {}, is_numeric(column)
-    for text in texts:
-        try:
-            if not days_only and NUMBER.fullmatch(text) and len(text) < 5:
-                raise ValueError  # among real dates or times, a small number is a slip
-            parsed[text] = _moment(text, dayfirst)
-        except (ValueError, OverflowError):
-            row = column.index[column == text][0]
-            raise InputError(
-                f"Row {row}: {text!r} under {column.name!r} isn't a date or a time."
-            ) from None
-    return column.map(parsed).astype("datetime64[us]")
-
-
-def dates_with_clock(dates: pd.Series, clock: pd.Series, dayfirst: bool | None) -> pd.Series:
-    """The day from one column, and the time of day from another, whatever date that one carries."""
-    days = moments(dates, dayfirst).dt.normalize()
-    if is_numeric(clock):
-        raise InputError(
-            f"{clock.name!r} holds plain numbers. Write times as 07:30, or give time_unit=."
-        )
-    times = moments(clock, dayfirst=False if dayfirst is None else dayfirst)
-    # A spreadsheet's 24:05, or 25:00, runs on into the next day.
-    return days + (times - times.dt.normalize().where(times.dt.year > NO_DATE.year, NO_DATE))
-
-
-def _require_filled(column: pd.Series) -> None:
-    if (empty := column == "").any():
-        raise InputError(f"Row {column.index[empty][0]} has nothing under {column.name!r}.")
-
-
-def _day_comes_first(texts: list[str], name: str) -> bool:
-    found = [match for match in map(NUMERIC_DATE.match, texts) if match]
-    first, second = np.array([match.groups()[:2] for match in found], dtype=int).reshape(-1, 2).T
-    if (first > 12).any() and (second > 12).any():
-        raise InputError(f"{name!r} mixes day/month with month/day dates. Make them all alike.")
-    if (first != second).any() and (first <= 12).all() and (second <= 12).all():
-        example = found[int(np.argmax(first != second))][0]
-        raise InputError(
-            f"{example!r} under {name!r} could be day/month or month/day. Give dayfirst=true or false."
-        )
-    return bool((first > 12).any())
-
-
-def _moment(text: str, dayfirst: bool) -> datetime:
-    if clock := CLOCK.fullmatch(text):
-        hours, minutes, seconds = (
-            float((part or "0").replace(",", ".")) for part in clock.groups()
-        )
-        if max(minutes, seconds) >= 60:
-            raise ValueError
-        return NO_DATE + timedelta(hours=hours, minutes=minutes, seconds=seconds)
-    if NUMBER.fullmatch(text) and not re.fullmatch(r"\d{8}", text):
+def moments(cells: pd.Series, options: Mapping[str, Any]) -> pd.DataFrame:
+    """Each cell's local ``day`` (`NO_DATE` if it has none), its ``clock`` and its UTC ``offset``."""
+    zero = pd.Timedelta(0)
+    if is_numeric(cells) and not re.fullmatch(r"\d{8}", cells.iloc[0]):
         # A number of days: a spreadsheet's own form of a date, or the day of a study.
-        return EXCEL_EPOCH + timedelta(seconds=round(86_400 * float(text.replace(",", "."))))
-    written = NUMERIC_DATE.match(text)
-    if written and int(written[2 if dayfirst else 1]) > 12:
-        raise ValueError  # dateutil would quietly swap the day and the month
-    moment = parser.parse(
-        text, default=datetime.combine(NO_DATE, time()), dayfirst=dayfirst and bool(written)
+        seconds = pd.Series(86_400 * numbers(cells), cells.index).round()
+        if seconds.abs().max() > 86_400e5:
+            raise InputError(f"The numbers under {cells.name!r} are too large to be days.")
+        whole = SPREADSHEET_EPOCH + pd.to_timedelta(seconds, "s")
+        day = whole.dt.normalize()
+        return pd.DataFrame({"day": day, "clock": whole - day, "offset": zero})
+
+    codes, distinct = pd.factorize(cells)
+    texts = pd.Series(distinct, cells.index[~cells.duplicated()], dtype=object)
+    parts = texts.str.lower().str.extract(CLOCK)
+    value = parts[["h", "m", "s", "zone_h", "zone_m"]].fillna("0")
+    value = value.assign(s=value["s"].str.replace(",", ".")).astype(float)
+    hours = value["h"].where(parts["half"].isna(), value["h"] % 12 + 12 * (parts["half"] == "p"))
+    clock = pd.to_timedelta(3600 * hours + 60 * value["m"] + value["s"], "s").dt.round("us")
+    offset = pd.to_timedelta(60 * value["zone_h"] + value["zone_m"], "min")
+    written = (parts["before"] + parts["after"]).fillna(texts.str.lower())
+    written = written.str.replace(r"(?<=\d)t$|[ ,_]+$|\bat\b", "", regex=True)
+    days = _days(written[written != ""].drop_duplicates(), cells, options)
+    if days and (written == "").any():
+        if any(day.year > NO_DATE.year for day in days.values()):
+            _refuse(cells, written.index[written == ""][0], "has no date, and others have")
+        # Among times of day, a spreadsheet's 1 January 1900 is the small hours of the next day.
+        clock += pd.to_timedelta(
+            written.map({t: day.day for t, day in days.items()}).fillna(0), "D"
+        )
+        days = {}
+    day = pd.to_datetime(written.map(days)).fillna(NO_DATE)
+    found = {"day": day, "clock": clock, "offset": offset.where(parts["sign"] != "-", -offset)}
+    return pd.DataFrame(found).iloc[codes].set_axis(cells.index)
+
+
+def _days(written: pd.Series, cells: pd.Series, options: Mapping[str, Any]) -> dict[str, date]:
+    """The date that each text stands for, under the one order of fields that suits them all."""
+    readings = {
+        row: {order: _day(text, order) for order in ORDERS} for row, text in written.items()
+    }
+    orders = list(ORDERS)
+    if options.get("yearfirst"):
+        orders = ["ymd"]
+    elif options.get("dayfirst") is not None:
+        orders = ["dmy" if options["dayfirst"] else "mdy"]
+    for row, reading in readings.items():
+        if not any(reading.values()):
+            _refuse(cells, row, "isn't a whole date or a time")
+        if not (orders := [order for order in orders if reading[order]]):
+            _refuse(cells, row, "doesn't have the day, month and year where the others have")
+    is_open = written.str.contains(r"(?<!\d)\d\d?[/.\- ]\d\d?[/.\- ]\d") & ~written.str.contains(
+        r"\d{4}[/.\- ]|" + "|".join(MONTHS)
     )
-    return (moment - (moment.utcoffset() or timedelta())).replace(tzinfo=None)
+    if is_open.any() and not is_open.all():  # a spreadsheet converts only some, and often wrongly
+        _refuse(cells, written.index[is_open != is_open.iloc[0]][0], "isn't written as others are")
+    dates = {order: [reading[order] for reading in readings.values()] for order in orders}
+    spans = {order: max(each) - min(each) for order, each in dates.items() if each}
+    # A two-digit year seldom comes first, so that reading must also bring the dates closer together.
+    if len(spans) > 1 and "ymd" in spans and spans.pop("ymd") >= min(spans.values()):
+        del dates["ymd"]
+    for row, *choices in zip(written.index, *dates.values(), strict=True):
+        if len(set(choices)) > 1 and not options.get("any order"):
+            question = f"{cells[row]!r} under {cells.name!r} can be read in more than one way."
+            raise InputError(question, *(ORDERS[order] for order in dates))
+    return dict(zip(written, next(iter(dates.values())), strict=True))
+
+
+def _day(text: str, order: str) -> Any:
+    """The date, or None. A month's name, or a year in full at the front, overrides `order`."""
+    text = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text)
+    digits = re.findall(r"\d+", text)
+    names = {name[:3] for name in re.findall(r"[^\W\d_]+", text)} - {"st", "nd", "rd", "th", "of"}
+    months = [MONTHS.index(name) + 1 for name in names if name in MONTHS]
+    if not digits or len(digits) + len(months) != 3 or names - {*MONTHS, *WEEKDAYS}:
+        return None
+    if len(digits[0]) == 4:
+        order = "ymd"
+    elif months and (order != "ymd" or len(digits[-1]) == 4):
+        order = "dmy"
+    if months:
+        digits.insert(1, str(months[0]))
+    field = dict(zip(order, digits, strict=False))
+    year = int(field["y"])
+    if len(field["y"]) == 2:
+        year += 2000 if 2000 + year <= datetime.now().year else 1900
+    try:
+        day = date(year, int(field["m"]), int(field["d"]))
+    except (ValueError, OverflowError):
+        return None
+    weekday_agrees = not names & set(WEEKDAYS) or WEEKDAYS[day.weekday()] in names
+    return day if weekday_agrees and 1800 <= year <= 2200 else None
+
+
+def _refuse(cells: pd.Series, row: int, problem: str) -> None:
+    raise InputError(f"Row {row}: {cells[row]!r} under {cells.name!r} {problem}.")

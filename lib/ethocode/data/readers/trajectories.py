@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ethocode.data.readers import vocabulary as words
-from ethocode.data.readers.fight_matrix import yes_no_matrix
-from ethocode.data.readers.table import TableSource, listed, read_table
-from ethocode.data.readers.times import is_numeric, numbers
+from ethocode.data.readers.cells import is_numeric, listed, numbers, ticks
+from ethocode.data.readers.sheets import read_table
+from ethocode.data.readers.table import TableSource
 from ethocode.data.source import Source
 from ethocode.data.trajectories import Trajectories
 from ethocode.errors import InputError, require_at_least
@@ -22,25 +22,21 @@ def read_trajectories(
     Each animal's rows are consecutive frames, `fps` to the second.
     """
     require_at_least(1e-6, fps=fps)
-    table = read_table(source, named=["x", "y", "light"], sheet=sheet, encoding=encoding)
-    coordinates = table.matching({"x"}) + table.matching({"y"})
-    if len(coordinates) != 2 or not all(is_numeric(table.cells[column]) for column in coordinates):
+    options = {"expected": ["x", "y", "light"], "sheet": sheet, "encoding": encoding}
+    table = read_table(source, options)
+    coordinates = table.candidates({"x"}, is_numeric) + table.candidates({"y"}, is_numeric)
+    if len(coordinates) != 2:
         raise InputError(
             f"Paths need columns of numbers called x and y, not {listed(table.cells)}."
         )
     points = np.column_stack([numbers(table.cells[column]) for column in coordinates])
     animal, group, light = (
-        table.matching(keys)[:1] for keys in (words.ANIMAL, words.GROUP, {"light"})
+        table.candidates(w, len)[:1] for w in (words.ANIMAL, {"group"}, {"light"})
     )
-    lit = yes_no_matrix(table, light)[:, 0] > 0 if light else np.zeros(len(points), dtype=bool)
+    lit = ticks(table.cells[light])[:, 0] > 0 if light else np.zeros(len(points), dtype=bool)
     groups = table.cells[group[0]].to_numpy() if group else np.full(len(points), "all")
-    by = group + animal
-    rows = (
-        list(table.cells.groupby(by, sort=False, observed=True).indices.values())
-        if by
-        else [np.arange(len(points))]
-    )
-    note = f"Read {listed(coordinates + by + light)}, at {fps:g} frames a second."
+    rows = table.cells.groupby(table.groups(group + animal)).indices.values()
+    note = f"Read {listed(coordinates + group + animal + light)}, at {fps:g} frames a second."
     return Trajectories(
         tuple(points[each] for each in rows),
         fps,

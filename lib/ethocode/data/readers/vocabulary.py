@@ -1,42 +1,53 @@
-"""The column names that need no explaining, compared without case, spaces or punctuation."""
+"""The headers that suggest a role. A column gets the role only if its contents agree."""
 
 import re
 import unicodedata
 
 
-def key(name: object) -> str:
-    """A header, reduced to its letters and digits.
-
-    >>> key(" Start (s) ")
-    'starts'
-    """
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(name)).casefold())
+def _words(text: str) -> set[str]:
+    return set(text.split())
 
 
-def _keys(names: str) -> set[str]:
-    return set(names.split())
-
-
-ACTOR = _keys("actor aggressor initiator attacker winner sender giver agent")
-RECIPIENT = _keys("recipient recip receiver target victim loser reactor opponent")
-PARTICIPANTS = _keys("participants individuals members animals names ids who")
-INDIVIDUAL = _keys("individual animal subject name id participant individualid animalid subjectid")
-ANIMAL = INDIVIDUAL | _keys("fly flyid mouse mouseid rat fish bird focal")
-EVENT = _keys("event eventid fight fightid conflict conflictid encounter encounterid")
-GROUP = _keys("group groupid clan troop")
-SESSION = _keys("session sessionid observationid observation")
-RECORDING = SESSION | _keys("recording recordingid trial video file filename")
-DATE = _keys("date day")
-SECONDS = _keys("times timesec timeseconds seconds sec starts onsets")
-MINUTES = _keys("timemin timeminutes minutes minute")
-TIME = SECONDS | MINUTES | _keys("time datetime timestamp timeofday start starttime onset")
-FRAME = _keys("frame frames frameindex framenumber step t starttimeframes")
-STATE = _keys(
-    "state behavior behaviour label motif cluster syllable syllables bsoidlabels activity"
-)
+ACTOR = _words("actor aggressor initiator attacker winner sender giver agent dominant")
+RECIPIENT = _words("recipient recip receiver target victim loser reactor opponent subordinate")
+PARTICIPANTS = _words("participants individuals members animals names ids who")
+INDIVIDUAL = _words("individual animal subject name id participant")
+ANIMAL = INDIVIDUAL | _words("fly mouse rat fish bird focal who")
+PRESENT = _words("present rollcall")
+EVENT = _words("event fight conflict encounter")
+GROUP = _words("group clan troop colony flock herd pack pen cage tank aviary")
+COUNT = _words("count counts n freq frequency total number wins")
+SESSION = _words("session observation")
+RECORDING = SESSION | _words("recording trial video file")
+DATE = _words("date day")
+SECONDS = _words("times timesec timeseconds seconds sec starts startseconds onsets")
+MINUTES = _words("timemin timeminutes minutes minute")
+TIME = SECONDS | MINUTES | _words("time datetime timestamp timeofday start starttime onset from")
+FRAME = _words("frame frames step t startframe")
+END = _words("end ends stop stops endtime stoptime offset to duration durations")
+STATE = _words("state behavior behaviour label labels motif cluster syllable syllables activity")
+ACT = STATE | EVENT | _words("act action type category interaction code")
 NUMBERED = re.compile(r"(participant|individual|animal|member|id|ind|name|p)\d+")
-
-ALONE = PARTICIPANTS | STATE  # these can head a table of one column
 KNOWN = set().union(
-    ACTOR, RECIPIENT, ALONE, ANIMAL, EVENT, GROUP, RECORDING, DATE, TIME, FRAME, {"mother", "role"}
+    ACTOR, RECIPIENT, PARTICIPANTS, ANIMAL, EVENT, GROUP, RECORDING, DATE, TIME, FRAME, STATE
 )
+
+# The one list of words that may stand for no name, no mother, or no behaviour.
+NOTHING = {"", "-", "?", "n/a", "#n/a"} | _words(
+    "na nan none null nobody unknown unk unid unidentified unlabelled unlabeled unassigned"
+)
+
+
+def key(header: object) -> str:
+    """A header, reduced to its letters and digits: " Start (s) " becomes "starts"."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(header)).casefold())
+
+
+def heads_a_list(header: str) -> bool:
+    """Whether a column lists participants, alone or as one of several, with no part for each."""
+    return word(header) in PARTICIPANTS or bool(NUMBERED.fullmatch(key(header)))
+
+
+def word(header: object) -> str:
+    """Its `key`, less an ending that says nothing: "Actor ID" becomes "actor"."""
+    return re.sub(r"(?<=.)(id|no|nr|number|index|name|code)$", "", key(header))

@@ -1,0 +1,94 @@
+"""When each row of a table happened, from whichever columns say so."""
+
+from collections.abc import Collection
+
+import pandas as pd
+
+from ethocode.data.readers import vocabulary as words
+from ethocode.data.readers.cells import has_digits, is_numeric, listed, numbers
+from ethocode.data.readers.table import Table
+from ethocode.data.readers.times import NO_DATE, moments
+from ethocode.errors import InputError, require_choice
+
+DATE_PARTS = ("year", "month", "day")
+CLOCK_PARTS = ("hour", "minute", "second")
+UNITS = {"s": "seconds", "min": "minutes", "ms": "milliseconds", "h": "hours", "D": "days"}
+
+
+def time_columns(table: Table, other_clocks: Collection[str] = ()) -> list[str]:
+    """A date, a clock, or both; or the columns that they are spread over, such as year and month."""
+    columns = table.given("time")
+    if columns is None:
+        # An event may be told apart by its date, which is still the date.
+        free = [
+            c for c in table.cells if table.roles.get(c) in (None, "event", "session", "recording")
+        ]
+        columns = _spread(table, free, DATE_PARTS) or table.one(
+            "time", table.candidates(words.DATE, has_digits, free)
+        )
+        clock = table.candidates(words.TIME, has_digits, free)
+        clock = clock or table.candidates(other_clocks, has_digits)
+        columns += _spread(table, free, CLOCK_PARTS) or table.one("time", clock, before=columns)
+    table.take("time", columns)
+    table.require_filled(columns)
+    return columns
+
+
+def _spread(table: Table, columns: list[str], parts: tuple[str, ...]) -> list[str]:
+    """The columns that hold these parts, if the middle one and another are there."""
+    found = [c for part in parts for c in columns if words.key(c) == part]
+    return found if len(found) > 1 and parts[1] in map(words.key, found) else []
+
+
+def _joined(table: Table, columns: list[str]) -> list[pd.Series]:
+    """The date and the clock, each as one column."""
+    date, clock = (_spread(table, columns, parts) for parts in (DATE_PARTS, CLOCK_PARTS))
+    series = [table.cells[c] for c in columns if c not in date + clock]
+    text = {words.key(c): table.cells[c].astype(str).str.zfill(2) for c in date + clock}
+    if date:
+        joined = text.get("year", "2000") + "-" + text["month"] + "-" + text.get("day", "01")
+        series.insert(0, joined.rename("date"))
+    if clock:
+        joined = text.get("hour", "00") + ":" + text["minute"] + ":" + text.get("second", "00")
+        series.append(joined.rename("time"))
+    if len(series) > 2:
+        raise InputError(f"time takes one column, or a date and a clock, not {listed(columns)}.")
+    return series
+
+
+def counts_time(table: Table, columns: list[str]) -> bool:
+    """Whether the last column is a count of seconds, frames or the like, and no date or clock."""
+    last = _joined(table, columns)[-1]
+    is_date = words.word(last.name) in words.DATE and not table.options.get("time_unit")
+    return is_numeric(last) and not is_date
+
+
+def row_times(table: Table, columns: list[str]) -> pd.DataFrame:
+    """Each row's ``time``, in UTC if it has an offset, and its ``local time``."""
+    *dates, last = _joined(table, columns)
+    order = table.options | ({"yearfirst": True} if _spread(table, columns, DATE_PARTS) else {})
+    if counts_time(table, columns):
+        start = moments(dates[0], order) if dates else moments(pd.Series("0:00", last.index), {})
+        elapsed = pd.to_timedelta(numbers(last), _unit(table, str(last.name)))
+        when = start.assign(clock=start["clock"] + elapsed)
+    elif dates:  # whatever date the clock carries is a dummy
+        when = moments(last, {"any order": True}).assign(day=moments(dates[0], order)["day"])
+    else:
+        when = moments(last, order)
+    local = (when["day"] + when["clock"]).astype("datetime64[us]")
+    if when["day"].min().year > NO_DATE.year:
+        table.notes.append(f"The dates run from {local.min():%d %b %Y} to {local.max():%d %b %Y}.")
+    return pd.DataFrame({"time": (local - when["offset"]).astype(local.dtype), "local time": local})
+
+
+def _unit(table: Table, column: str) -> str:
+    unit = table.options.get("time_unit")
+    if unit is None and words.key(column) in words.SECONDS | words.MINUTES:
+        unit = "s" if words.key(column) in words.SECONDS else "min"
+    if unit is None:
+        raise InputError(
+            f"{column!r} holds plain numbers. If they are times of day, write them as 07:30.",
+            *((f"If they are {name}, give", {"time_unit": unit}) for unit, name in UNITS.items()),
+        )
+    require_choice("time_unit", unit, UNITS)
+    return unit
