@@ -203,3 +203,111 @@ def test_twins_strangers_and_more_individuals_than_fights(model, rng):
     assert np.isfinite(model.fit(fights).energy(np.eye(12))).all()
     assert 0 <= model.score(np.ones((1, 12)) - np.eye(12)) <= 1
     assert model.guess([np.arange(12) == 4])[0, 2] == 0  # someone never seen is never the guess
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause", "n_fights"),
+    [
+        ("site,winner,loser A,a,b A,b,c A,a,c B,d,e B,e,f B,d,f", "2 groups", 3),
+        ("study_group,winner,loser 1,a,b 1,b,c 2,a,b 2,c,a", "2 groups", 2),
+        (
+            "date,plot,winner,loser 2020-01-01,A,r,b 2020-01-03,A,b,g 2020-01-01,B,r,b 2020-01-04,B,g,r",
+            "2 groups",
+            2,
+        ),
+        ("group,a,b,c x,1,1,0 y,0,1,1", "2 groups", 1),
+        ("what,actor,recipient grooming,a,b chase,b,c", "kinds of act", 1),
+        ("event,actor,recipient bite,a,b bite,b,c groom,c,a", "kinds of act", 2),
+        ("aggressive,actor,recipient 1,a,b 0,b,c 1,c,a", "kinds of act", 2),
+        ("actor,recipient,times a,b,3 b,c,1", "how many times", 4),
+        ("Datum;Zeit;actor;recipient 13.04.2021;7:00;a;b 13.04.2021;7:01;a;c", "when each row", 1),
+        ("actor,recipient a,b ,c ,d b,c", "Row 3 has nothing", 4),
+        ("group,individual 1,a 1,b 2,a 2,c", "Which rows are one fight", 2),
+        ("a,b,c 1,1,2 0,1,2 1,1,1 1,0,1", "'2' under 'c'", 4),
+    ],
+)
+def test_contents_raise_a_question_under_any_header(read, rows, cause, n_fights):
+    with pytest.raises(ec.InputError, match=cause) as asked:
+        read(rows.replace(" ", "\n"))
+    assert len(read(rows.replace(" ", "\n"), **asked.value.answers[0][1])) == n_fights
+
+
+def test_columns_that_cannot_matter_are_only_listed(read):
+    header, *rows = LOG.splitlines()
+    extras = [
+        "JS,sun,2019-01-01,",
+        "JS,sun,2018-03-01,near den",
+        "KL,rain,2018-03-01,",
+        "KL,rain,,",
+    ]
+    lines = [
+        f"{header},observer,weather,actor_dob,notes",
+        *map(",".join, zip(rows, extras, strict=True)),
+    ]
+    fights = read("\n".join(lines))
+    assert members(fights) == FIGHTS
+    assert [column for column, role in fights.source.roles if role == "unused"] == lines[0].split(
+        ","
+    )[4:]
+
+
+def test_an_answer_keeps_the_options_already_given(read):
+    with pytest.raises(ec.InputError, match="where={'troop': 'n', 'act': \\['bite'\\]}"):
+        read("troop,act,actor,target\nn,bite,a,b\nn,groom,a,z\ns,bite,y,z\n", where={"troop": "n"})
+
+
+def test_a_log_keeps_its_sessions_acts_and_roll_call(read):
+    text = "time,session,target,actor,present\n7:00,s1,b,a,a;c\n7:01,s2,c,a;b,b\n"
+    for fights in (read(text), read(text, participants=["target", "actor"])):
+        assert fights.sessions.tolist() == ["s1", "s2"]
+        assert fights.acts.to_numpy().tolist() == [[0, "a", "b"], [1, "a", "c"], [1, "b", "c"]]
+        assert fights.present.tolist() == [[1, 0, 1], [0, 1, 0]]
+    assert read("id1,id2\na,b\n").acts is None
+
+
+@pytest.mark.parametrize(
+    ("written", "utc"),
+    [
+        ("2020-05-01 07:00 UTC+3", "2020-05-01T04:00"),
+        ("2020-05-01T07:00:00-0530", "2020-05-01T12:30"),
+        ("13/04/75", "1975-04-13"),
+        ("Sat 03/04/2021", "2021-04-03"),
+        ("Sat Apr 3 07:00:00 2021", "2021-04-03T07:00"),
+        ("3rd April 2021 12:05 am", "2021-04-03T00:05"),
+        ("20210403", "2021-04-03"),
+    ],
+)
+def test_dates_as_people_write_them(read, written, utc):
+    assert read(f"date,actor,target\n{written},a,b\n").times == np.datetime64(utc)
+
+
+@pytest.mark.parametrize("other", ["04/13/2021", "2021-04-03"])
+def test_a_column_of_dates_has_one_format(read, other):
+    with pytest.raises(ec.InputError, match=f"Row 3: '{other}'"):
+        read(f"date,actor,target\n13/04/2021,a,b\n{other},a,b\n")
+
+
+def test_no_local_morning_falls_on_both_sides_of_a_split(read):
+    rows = [f"2020-05-{day:02}T{hour:02}:00+10:00,a,b" for day in range(1, 21) for hour in (9, 11)]
+    fights = read("\n".join(["time,actor,target", *rows]))
+    for in_sample, held_out in ec.day_splits(fights, 5, n_train=15):
+        assert not set(in_sample // 2) & set(held_out // 2)
+
+
+@pytest.mark.parametrize(
+    ("where", "kept"),
+    [
+        ({"date": {"from": "2021-04-01"}}, FIGHTS[2:]),
+        ({"date": {"from": "14 Mar 2021", "to": "2021-03-14"}}, FIGHTS[:2]),
+        ({"time": {"from": "07:05", "to": "19:00"}}, FIGHTS[1:2]),
+    ],
+)
+def test_where_takes_a_range_of_times(read, where, kept):
+    assert members(read(LOG, where=where)) == kept
+
+
+def test_top_applies_before_the_limit_on_individuals():
+    log = pd.DataFrame({"actor": "a", "target": [*range(3000), 7, 7]})
+    assert ec.read_fights(log, top=2).names == ("a", "7")
+    wide = pd.DataFrame(np.eye(3, 2100, dtype=int)).add_prefix("h")
+    assert ec.read_fights(wide, top=2).names == ("h0", "h1")

@@ -162,3 +162,76 @@ def test_trajectories_from_a_table():
     paths = ec.read_trajectories(frame)
     assert paths.positions[1].tolist() == [[2, 0], [3.5, 0]]
     assert paths.light[0].tolist() == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("rest walk rest groom", [["rest", "walk", "rest", "groom"]]),
+        ("007 008 007", [["007", "008", "007"]]),
+        ("id,state r1,a r2,b r3,a", [["a", "b", "a"]]),
+        ("bout,state 1,a 1,a 2,b 2,b", [["a", "a", "b", "b"]]),
+        ("animal,group,state m1,wt,a m1,wt,b m2,ko,b m2,ko,a", [["a", "b"], ["b", "a"]]),
+        ("date,time,state 2020-01-01,0,a 2020-01-01,1,b 2020-01-02,0,b", [["a", "b"], ["b"]]),
+        ("date,state 2020-01-01,a 2020-01-02,b 2020-01-03,b", [["a", "b", "b"]]),
+    ],
+)
+def test_a_clean_table_is_asked_nothing(read, rows, expected):
+    assert labels(read(rows.replace(" ", "\n"))) == expected
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("cage,state A,x A,y B,y B,z", [["x", "y"], ["y", "z"]]),
+        ("cage,frame,state A,0,x B,0,y A,1,y B,1,z", [["x", "y"], ["y", "z"]]),
+        ("t_start,t_end,label 5,6,a 1,2,b", [["b", "a"]]),
+        ("time,state 23:58,a 23:59,b 00:01,c", [["a", "b", "c"]]),
+        ("bird,syllables b1,abcabc b2,aabbcc b3,abcc", [[*"abcabc"], [*"aabbcc"], [*"abcc"]]),
+    ],
+)
+def test_following_the_first_answer_gives_the_right_steps(read, rows, expected):
+    with pytest.raises(ec.InputError) as asked:
+        read(rows.replace(" ", "\n"))
+    assert labels(read(rows.replace(" ", "\n"), **asked.value.answers[0][1])) == expected
+
+
+def test_tools_folders_give_each_recording_once(tmp_path):
+    def write(name, text=""):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+
+    for name in ("config.yml", "index.csv", "model/checkpoint.h5", "model/results/a.csv"):
+        write(f"keypoints/{name}")
+    with h5py.File(tmp_path / "keypoints/model/results.h5", "w") as file:
+        file["a/syllable"], file["b/syllable"] = NUMBERS
+    write("depth/stats_df.csv")
+    write("depth/moseq_df.csv", "uuid,labels (usage sort)\na,-5\na,1\na,1\na,2\nb,3\nb,2\n")
+    for folder in ("keypoints", "depth"):
+        assert labels(ec.read_sequences(tmp_path / folder)) == NUMBERS
+
+    write("asoid/a.csv", "scorer,net\nbodyparts,nose\ncoords,x\n")
+    write("asoid/a_annotated_iteration-0.csv", "time,rest,other\n0.0,1,0\n0.1,0,1\n")
+    assert labels(ec.read_sequences(tmp_path / "asoid")) == [["rest", "other"]]
+    write("asoid/a_annotated_iteration-1.csv")
+    with pytest.raises(ec.InputError, match=r"\*iteration-1\.csv"):
+        ec.read_sequences(tmp_path / "asoid")
+
+
+def test_what_is_not_labels_is_refused_by_name(tmp_path):
+    with h5py.File(tmp_path / "dlc.h5", "w") as file:
+        file["df_with_missing/table"] = [1]
+    (tmp_path / "study.boris").write_text("{}")
+    (tmp_path / "stats_df.csv").write_text("name,syllable,heading_mean,frequency\na,1,2,3\n")
+    (tmp_path / "budget.csv").write_text(
+        "Subject,Behavior,Total duration (s)\na,rest,3\na,walk,4\n"
+    )
+    names = {
+        "dlc.h5": "poses",
+        "study.boris": "BORIS project",
+        "stats_df.csv": "summary",
+        "budget.csv": "summary",
+    }
+    for name, cause in names.items():
+        with pytest.raises(ec.InputError, match=cause):
+            ec.read_sequences(tmp_path / name)

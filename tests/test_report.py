@@ -8,10 +8,15 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
+import dull
 import ethocode as ec
 from ethocode.cli import main
 
 ODD_NAMES = ["<b>", "$x^$", "=1+1", "{doc}", "{{ 7*7 }}", 'a"b\\']
+
+
+def record():
+    return json.loads(Path("out/record.json").read_text(encoding="utf-8"))
 
 
 @pytest.fixture
@@ -44,7 +49,10 @@ def test_a_report_on_fights_with_odd_names(report):
     assert set(names) <= {cell.text for cell in page.find_all("td")}
     assert all(image["src"].startswith("data:") for image in page.find_all("img"))
     assert "'=1+1" in pd.read_csv("out/fights/individuals.csv")["name"].tolist()
-    [data, _] = json.loads(Path("out/record.json").read_text(encoding="utf-8"))["inputs"]
+    assert "can't rule out" in findings
+    assert page.h2.text == "How the file was read"
+    assert record()["structure"] is True
+    [data, _] = record()["inputs"]
     assert data["sha256"] == hashlib.sha256(Path("my $data.csv").read_bytes()).hexdigest()
 
 
@@ -53,6 +61,20 @@ def test_a_report_on_null_fights_finds_nothing(report):
     page = report(pd.DataFrame(null.matrix, columns=null.names))
     assert "No structure was found" in page.find(id="findings").text
     assert "consensus" in page.find(id="skipped").text
+    assert record()["structure"] is False
+
+
+def test_a_report_on_a_few_fights_says_that_it_cannot_tell(report, small_society):
+    page = report(pd.DataFrame(small_society.matrix[:30], columns=small_society.names))
+    assert "Too little to tell" in page.find(id="findings").text
+    assert record()["structure"] is None
+
+
+def test_a_report_does_not_take_flicker_for_memory(report, rng):
+    frames = np.concatenate(dull.mice(rng, 4, flicker=0.02, n_bouts=100).arrays)
+    page = report(pd.DataFrame({"state": frames}))
+    assert "behave like flicker" in page.find(id="reading").text
+    assert record()["structure"] is False
 
 
 def test_the_reports_test_for_fights_has_false_alarms_near_5_per_cent(small_society):
@@ -69,6 +91,8 @@ def test_a_report_on_one_animals_sequence(report):
     page = report(pd.DataFrame({"state": np.array(ODD_NAMES)[np.repeat(states, 2)]}))
     assert "aren't Markov chains" in page.find(id="findings").text
     assert "trains networks" in page.find(id="skipped").text
+    assert "slow drift" in page.find(id="findings").text
+    assert "individuality" not in page.text
     assert "6,000 steps became 3,000" in page.text
 
 

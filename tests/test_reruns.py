@@ -64,6 +64,21 @@ def test_mistakes_are_named_in_one_line(arguments, message, tmp_path, no_data, c
     assert not (tmp_path / "out").exists()
 
 
+def test_a_notebooks_question_gives_the_whole_option_to_type(tmp_path, no_data, capsys):
+    (tmp_path / "log.csv").write_text("troop,actor,target\nn,a,b\ns,c,d\n")
+    command = [
+        "run",
+        "fights",
+        "-p",
+        "dataset",
+        str(tmp_path / "log.csv"),
+        "--out",
+        str(tmp_path / "out"),
+    ]
+    assert main([*command, "-p", "options", "{top: 5}"]) == 1
+    assert "give -p options '{top: 5, where: {troop: n}}'" in capsys.readouterr().err
+
+
 def test_plain_papermill_also_refuses_a_misspelt_parameter(tmp_path):
     with pytest.raises(papermill.PapermillExecutionError, match="Unknown parameter 'sead'"):
         papermill.execute_notebook(find_notebook("fights").path, tmp_path / "x.ipynb", {"sead": 1})
@@ -77,6 +92,8 @@ def test_plain_papermill_also_refuses_a_misspelt_parameter(tmp_path):
         ("[1e-3, 2]", "list[float]", [0.001, 2.0]),
         ("0.3", "list[float]", [0.3]),
         ("{clan: no, id: 007}", "dict", {"clan": "no", "id": "007"}),
+        ("[Subject, Modifier #1, ?, *]", "list[str]", ["Subject", "Modifier #1", "?", "*"]),
+        ("{Modifier #1: [a?, ? b]}", "dict", {"Modifier #1": ["a?", "? b"]}),
     ],
 )
 def test_typed_values_are_understood(text, kind, value):

@@ -131,7 +131,9 @@ def _run(options: argparse.Namespace) -> None:
 def _read(options: argparse.Namespace) -> None:
     from ethocode.publish.reading import as_text, read_either
 
-    print(as_text(read_either(options.file, dict(options.p), options.kind)))
+    text = as_text(read_either(options.file, dict(options.p), options.kind))
+    encoding = sys.stdout.encoding or "utf-8"  # which may lack some letters of a name
+    print(text.encode(encoding, "backslashreplace").decode(encoding))
 
 
 def _report(options: argparse.Namespace) -> None:

@@ -5,7 +5,8 @@ import re
 import pandas as pd
 
 from ethocode.data.readers import vocabulary as words
-from ethocode.data.readers.cells import has_digits, in_blocks, is_ticks, listed, mark
+from ethocode.data.readers.cells import NO, has_digits, in_blocks, is_ticks, listed, mark
+from ethocode.data.readers.row_times import is_dated
 from ethocode.data.readers.table import Table
 from ethocode.errors import InputError, LayoutError
 
@@ -19,7 +20,7 @@ def participant_columns(table: Table) -> tuple[list[str], bool]:
     named = [column for column in table.free if not column.startswith("(column ")]
     ticked = [column for column in named if is_ticks(table.cells[column], slips=True)]
     given = table.given("participants")
-    if given is not None:
+    if given:
         ticks = [is_ticks(table.cells[column], slips=True) for column in given]
         return given, len(given) > 1 and all(ticks) and any(is_ticks(table.cells[c]) for c in given)
 
@@ -73,14 +74,15 @@ def _likeliest_names(table: Table) -> list[str]:
 def _matrix_columns(table: Table, named: list[str], ticked: list[str]) -> list[str]:
     """A column that holds the matrix's own marks is an individual, however odd its other cells."""
     held = {column: set(map(mark, table.cells[column].unique())) for column in named}
-    commonest = pd.Series([each for c in ticked for each in held[c] - {""}]).value_counts()
+    commonest = pd.Series([each for column in ticked for each in held[column]]).value_counts()
     usual = set(commonest.index[:2])
-    is_numbering = {c: words.word(c) in words.KNOWN or table.cells[c].is_unique for c in named}
-    odd = [c for c in named if held[c] & usual - {"1"} and not is_numbering[c]]
-    # An empty column is an individual who never fought, unless the others spell out their noes.
-    never_blank = not any("" in held[column] for column in ticked if held[column] != {""})
-    spelt_out = never_blank and bool(usual & {"0", "-1", "false", "f", "no", "n"})
-    return [c for c in named if c in ticked + odd and not (spelt_out and held[c] == {""})]
+    about_rows = words.KNOWN | words.CALENDAR | words.COUNT
+    may_be_odd = [
+        c for c in named if words.word(c) not in about_rows and not table.cells[c].is_unique
+    ]
+    marked = [c for c in named if c in ticked + may_be_odd and held[c] & (usual - {""})]
+    # Where a blank is a no, an empty column is an individual who never fought.
+    return [c for c in named if c in marked or (c in ticked and not usual & NO)]
 
 
 def is_event_number(cells: pd.Series) -> bool:
@@ -91,10 +93,10 @@ def is_event_number(cells: pd.Series) -> bool:
     )
 
 
-def ask_about_the_rest(table: Table, names: pd.Series) -> list[str]:
+def ask_about_the_rest(table: Table, names: pd.Series, log: pd.DataFrame) -> list[str]:
     """Stop at a free column that could change the meaning. Returns the groups that are pooled.
 
-    `names` has an entry for each participant, indexed by row.
+    `names` has an entry for each participant, indexed by row, and `log` has any ``time``.
     """
     answered = table.by_column("where")
     settled = any(_is_kind_of_act(table.cells[column]) for column in answered)
@@ -110,7 +112,8 @@ def ask_about_the_rest(table: Table, names: pd.Series) -> list[str]:
             )
         if len(values) < 2:
             continue
-        if words.word(column) in words.GROUP or _parts_the_animals(cells, names):
+        by_header = words.GROUP & {words.word(column), *words.tokens(column)[-1:]}
+        if by_header or _parts_the_animals(cells, names) or _restarts_the_clock(cells, log):
             table.require_filled([column], optional=True)
             pooled += table.take("group", [column])
             if column not in answered:
@@ -134,9 +137,24 @@ def _holds(cells: pd.Series, stems: str) -> bool:
 
 
 def _is_kind_of_act(cells: pd.Series) -> bool:
-    header = set(re.findall(r"[a-z]+", str(cells.name).lower()))
-    by_header = words.word(cells.name) in words.ACT or header & {"behavior", "behaviour", "act"}
-    return bool(by_header) or (_holds(cells, PEACEFUL) and (cells != "").mean() > 0.9)
+    """By its header, by the acts that it names, or as a flag such as "aggressive"."""
+    header = words.tokens(cells.name)
+    by_header = words.word(cells.name) in words.ACT or {*header} & (
+        words.ACT - {"type", "code", "category", *words.EVENT}
+    )
+    if by_header:
+        return not (cells.is_unique and has_digits(cells) and len(cells) > 3)
+    is_flag = is_ticks(cells) and any(re.match(f"{HOSTILE}|agonis", token) for token in header)
+    return is_flag or (_holds(cells, PEACEFUL) and (cells != "").mean() > 0.9)
+
+
+def _restarts_the_clock(cells: pd.Series, log: pd.DataFrame) -> bool:
+    """Whether the table is several records of the same days, one below another."""
+    if not (is_dated(log) and in_blocks(cells) and cells.nunique() <= len(cells) / 2):
+        return False
+    spans = log["time"].groupby(cells, observed=True, sort=False).agg(["min", "max"])
+    overlaps = (spans["min"] < spans["max"].shift()) & (spans["max"] > spans["min"].shift())
+    return overlaps.sum() >= len(spans) / 2
 
 
 def _is_count(cells: pd.Series, names: pd.Series) -> bool:
@@ -144,7 +162,7 @@ def _is_count(cells: pd.Series, names: pd.Series) -> bool:
     if not all(text.isdigit() for text in cells.unique()) or (cells == "1").all():
         return False
     is_numbering = cells.is_unique and cells.astype(int).is_monotonic_increasing
-    if words.key(cells.name) in words.COUNT:
+    if words.COUNT & {*words.tokens(cells.name)} or words.tokens(cells.name)[:1] == ["number"]:
         return not (is_numbering and len(cells) > 3)
     is_tally = 10 <= len(cells) <= 100_000 and cells.isin(["0", "1"]).any() and not is_ticks(cells)
     return is_tally and not in_blocks(cells) and names.groupby(level=0).agg(tuple).is_unique

@@ -22,7 +22,7 @@ from ethocode.data.readers.fight_rows import ask_about_events, fight_of_rows, ha
 from ethocode.data.readers.individuals import with_individuals
 from ethocode.data.readers.names import ask_about_nobody, case_note, names_in
 from ethocode.data.readers.options import reader_options, require_no_columns
-from ethocode.data.readers.row_times import row_times, time_columns
+from ethocode.data.readers.row_times import is_dated, row_times, time_columns
 from ethocode.data.readers.sheets import read_table
 from ethocode.data.readers.table import DITTO, Columns, Table, TableSource, Where
 from ethocode.data.source import Source
@@ -109,7 +109,13 @@ def _from_table(table: Table) -> Fights:
     clock = time_columns(table)
     log = row_times(table, clock) if clock else pd.DataFrame(index=table.cells.index)
     sessions = table.assign("session", words.SESSION, lambda cells: (cells != "").any())
-    events = [] if is_matrix else table.assign("event", words.EVENT, is_event_number)
+    if "session" not in table.options and not is_dated(
+        log
+    ):  # these still part one day from the next
+        sessions += table.take("session", table.candidates(words.DATE | {"year"}, len))
+    events = table.assign("event", words.EVENT, is_event_number)
+    if is_matrix and "event" not in table.options:
+        events = []  # they only number its rows
     if clock and events and all(words.word(column) in words.SESSION for column in events):
         sessions, events = list(dict.fromkeys(sessions + events)), []  # a period isn't one fight
     table.require_filled(sessions + events)
@@ -118,7 +124,7 @@ def _from_table(table: Table) -> Fights:
     by_gap = are_acts and has_clock(log, table.options["gap"])
     if len(columns) == 1 and names.index.is_unique and not (events or by_gap):
         ask_about_events(table, sessions + clock[:1])
-    sessions = sessions + ask_about_the_rest(table, names)
+    sessions = sessions + ask_about_the_rest(table, names, log)
     if sessions:
         log["session"] = table.labels(sessions)
     for column in table.having("count"):

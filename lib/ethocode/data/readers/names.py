@@ -1,6 +1,7 @@
 """The names in a table's cells."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -36,12 +37,11 @@ def ask_about_nobody(
     names: Iterable[str], options: Mapping[str, Any], loners: Iterable[str] = ()
 ) -> None:
     """Ask about names such as NA, UNK_1 and Ash?, and about `loners`, who act only on themselves."""
+    stand_ins = words.NOTHING | {"self", "all"}  # which could well be behaviours, but not names
     by_spelling = {
-        name
-        for name in names
-        if re.sub(r"[\W_]*\d+$", "", name.lower()) in words.NOTHING - {""} | {"self"}
-        or name == "-"
-        or "?" in name
+        n
+        for n in names
+        if "?" in n or stand_ins & {n.lower(), re.split(r"[\W\d_]", n.lower())[0] or n}
     }
     doubtful = sorted(by_spelling | set(loners))
     if doubtful and options.get("missing") is None:
@@ -56,7 +56,7 @@ def case_note(labels: Iterable[object]) -> list[str]:
     """A note about any labels that differ only by case, which are often one label mistyped."""
     spellings = defaultdict(list)
     for label in map(str, labels):
-        spellings[label.casefold()].append(label)
+        spellings[unicodedata.normalize("NFKC", label).casefold()].append(label)
     alike = "; ".join(" and ".join(map(repr, each)) for each in spellings.values() if len(each) > 1)
     return (
         [f"Check these, which differ only by case and were kept apart: {alike}."] if alike else []

@@ -1,6 +1,5 @@
 """Recordings from a table, before their labels are matched up across files."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -19,7 +18,7 @@ from ethocode.data.readers.cells import (
     ticks,
 )
 from ethocode.data.readers.foreign import SUMMARY
-from ethocode.data.readers.row_times import counts_time, row_times, time_columns
+from ethocode.data.readers.row_times import counts_time, is_dated, row_times, time_columns
 from ethocode.data.readers.table import Table
 from ethocode.errors import InputError, LayoutError
 
@@ -38,10 +37,11 @@ class Recording:
 def recordings_in_table(table: Table, name: str) -> list[Recording]:
     """One recording for each animal and session, in order of time. Unnamed ones are called `name`."""
     labels = _labels(table)
-    animals = table.assign("animal", words.ANIMAL, _names_animals)
+    agrees = len if table.options.get("letters") else _names_animals  # then each row is a recording
+    animals = table.assign("animal", words.ANIMAL, agrees)
     sessions = table.given("recording")
     if sessions is None:
-        sessions = table.take("recording", table.candidates(words.RECORDING, _names_animals))
+        sessions = table.take("recording", table.candidates(words.RECORDING, agrees))
     clock = time_columns(table, words.FRAME)
     table.require_filled(animals + sessions)
     if table.take("end", table.candidates(words.END, has_digits)):
@@ -51,7 +51,12 @@ def recordings_in_table(table: Table, name: str) -> list[Recording]:
     if clock and counts_time(table, clock):  # seconds or frames, which start afresh on each date
         times, dates = numbers(table.cells[clock[-1]]), clock[:-1]
     elif clock:
-        times = row_times(table, clock)["time"].to_numpy()
+        moments = row_times(table, clock)
+        times = moments["time"].to_numpy()
+        steps = moments["time"].groupby(table.groups(animals + sessions)).diff()
+        if not is_dated(moments) and (steps < -pd.Timedelta("12h")).any():
+            problem = f"The time goes back at row {steps.idxmin()}, and there is no date."
+            raise InputError(problem, ("If the rows are in order, give", {"time": []}))
     groups = table.groups(animals + sessions + dates)
     _ask_about_the_rest(table, labels, groups.to_numpy(), times)
 
@@ -68,7 +73,7 @@ def recordings_in_table(table: Table, name: str) -> list[Recording]:
 
 def _names_animals(cells: pd.Series) -> bool:
     """Not a column that is empty, or that numbers the rows."""
-    return (cells != "").any() and not (len(cells) > 2 and is_numeric(cells) and cells.is_unique)
+    return (cells != "").any() and not (len(cells) > 2 and has_digits(cells) and cells.is_unique)
 
 
 def _unbroken(rows: Array, times: Array) -> list[Array]:
@@ -92,6 +97,10 @@ def _labels(table: Table) -> pd.Categorical:
         guess["animal"] = table.candidates(words.ACTOR, len)[0]
         raise LayoutError("This is a log of acts.", ("To read it as sequences, give", guess))
     if columns is None and not table.headed:
+        if cells.shape[1] > 3:
+            raise LayoutError(
+                "This table has no header. Add one, or save the labels as one column."
+            )
         columns = [c for c in cells if not is_numeric(cells[c])][:2] or list(cells)
         if len(columns) == 1 and cells.columns[0] not in columns:  # start, perhaps stop, and label
             table.options.setdefault("time", cells.columns[0])
@@ -132,7 +141,9 @@ def _ask_about_the_rest(
 ) -> None:
     """Stop if the table is a summary, or if a free column may tell recordings apart."""
     rows = pd.DataFrame({"group": groups, "key": labels.codes if times is None else times})
-    totals = [c for c in table.free if re.search("freq|usage|percent|total|count|mean", c.lower())]
+    totals = [
+        c for c in table.free if {*words.tokens(c)} & (words.COUNT | {"usage", "percent", "mean"})
+    ]
     if totals and times is None and not rows.duplicated().any():
         raise InputError(SUMMARY)
     went_back = (
@@ -146,6 +157,8 @@ def _ask_about_the_rest(
         cells = table.cells[column]
         if not 1 < cells.nunique() <= len(cells) / 2 or (cells == "").any():
             continue
+        if pd.Series(cells.array.codes).groupby(groups).nunique().max() == 1:
+            continue  # it describes whole recordings, as a genotype does
         # A column that numbers the bouts, or names the states, changes only with the state.
         if pd.Series(labels.codes).groupby(cells.array.codes).nunique().max() == 1:
             continue

@@ -1,17 +1,20 @@
 """When each row of a table happened, from whichever columns say so."""
 
+import re
 from collections.abc import Collection
 
 import pandas as pd
 
 from ethocode.data.readers import vocabulary as words
-from ethocode.data.readers.cells import has_digits, is_numeric, listed, numbers
+from ethocode.data.readers.cells import has_digits, is_numeric, listed, mostly, numbers
 from ethocode.data.readers.table import Table
 from ethocode.data.readers.times import NO_DATE, moments
 from ethocode.errors import InputError, require_choice
 
 DATE_PARTS = ("year", "month", "day")
 CLOCK_PARTS = ("hour", "minute", "second")
+LIKE_A_DATE = re.compile(r"\d{1,4}([-/.])(\d\d?|[A-Za-z]{3})\1(\d{4}|\d\d?)\b")
+LIKE_A_CLOCK = re.compile(r"\d\d?:\d\d\b")
 UNITS = {"s": "seconds", "min": "minutes", "ms": "milliseconds", "h": "hours", "D": "days"}
 
 
@@ -23,15 +26,44 @@ def time_columns(table: Table, other_clocks: Collection[str] = ()) -> list[str]:
         free = [
             c for c in table.cells if table.roles.get(c) in (None, "event", "session", "recording")
         ]
-        columns = _spread(table, free, DATE_PARTS) or table.one(
-            "time", table.candidates(words.DATE, has_digits, free)
-        )
-        clock = table.candidates(words.TIME, has_digits, free)
+        dates = table.candidates(words.DATE, has_digits, free)
+        columns = _spread(table, free, DATE_PARTS) or table.one("time", dates)
+        clock = table.candidates(words.TIME, _is_clock, free)
         clock = clock or table.candidates(other_clocks, has_digits)
         columns += _spread(table, free, CLOCK_PARTS) or table.one("time", clock, before=columns)
+        if not table.tool:
+            _ask_about_other_times(
+                table, columns, has_date=len(columns) > len(clock), has_clock=bool(clock)
+            )
     table.take("time", columns)
     table.require_filled(columns)
     return columns
+
+
+def _is_clock(cells: pd.Series) -> bool:
+    """Under "times", unlike "Time (s)", numbers say how often."""
+    return has_digits(cells) and not (str(cells.name).lower() == "times" and is_numeric(cells))
+
+
+def _ask_about_other_times(table: Table, found: list[str], has_date: bool, has_clock: bool) -> None:
+    """A missing date or clock may be under a header that we don't know."""
+    has_date = has_date or any(mostly(table.cells[c], LIKE_A_DATE.match) for c in found)
+    dates, clocks = [], []
+    for column in table.free:
+        cells, header = table.cells[column], set(words.tokens(column))
+        if column in found or header & {*words.END, "birth", "dob", "born"}:
+            continue
+        is_count = header & {"time", "start", "begin", "onset"} and is_numeric(cells)
+        if not has_date and mostly(cells, LIKE_A_DATE.match):
+            dates.append(column)
+        elif not has_clock and (is_count or mostly(cells, LIKE_A_CLOCK.match)):
+            clocks.append(column)
+    if dates or clocks:
+        raise InputError(
+            f"{listed(dates + clocks)} may say when each row happened.",
+            ("If so, give", {"time": dates[:1] + found + clocks[:1]}),
+            ("If not, give", {"time": found}),
+        )
 
 
 def _spread(table: Table, columns: list[str], parts: tuple[str, ...]) -> list[str]:
@@ -79,6 +111,11 @@ def row_times(table: Table, columns: list[str]) -> pd.DataFrame:
     if when["day"].min().year > NO_DATE.year:
         table.notes.append(f"The dates run from {local.min():%d %b %Y} to {local.max():%d %b %Y}.")
     return pd.DataFrame({"time": (local - when["offset"]).astype(local.dtype), "local time": local})
+
+
+def is_dated(times: pd.DataFrame) -> bool:
+    """Whether `row_times` are on the calendar, and not just counted from some start."""
+    return "time" in times and times["local time"].min().year > NO_DATE.year
 
 
 def _unit(table: Table, column: str) -> str:

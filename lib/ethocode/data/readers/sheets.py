@@ -85,7 +85,9 @@ def _from_file(path: Path, keys: set[str], options: dict[str, Any]) -> Table:
 
 def _header_of(rows: layout.Rows, keys: set[str], options: dict[str, Any]) -> tuple[int, list[str]]:
     """The row where the table starts, and its header. Only labels may go without one."""
-    first = next(index for index, row in enumerate(rows) if any(row))
+    first = next((index for index, row in enumerate(rows) if any(row)), None)
+    if first is None:
+        raise InputError("The table is empty.")
     top = layout.find_header(rows, keys)
     headed = options.get("header")
     if headed is None and "header" in options["takes"]:
@@ -110,9 +112,11 @@ def _text_of(path: Path, encoding: str | None) -> str:
         )
     except (LookupError, UnicodeError) as error:
         raise InputError(f"{path.name} can't be read with that encoding: {error}.") from None
-    if not data or not text or not text[:2_000_000].strip(" \t\r\n,;|\ufeff") or "\0" in text:
+    if text and "\0" in text:
         answer = "If it is UTF-16, give", {"encoding": "utf-16-le"}
-        raise InputError(f"{path.name} is empty or isn't text.", answer)
+        raise InputError(f"{path.name} isn't text.", answer)
+    if not data or not text:
+        raise InputError(f"{path.name} is empty.")
     return text.removeprefix("\ufeff")
 
 

@@ -74,7 +74,9 @@ def _days(written: pd.Series, cells: pd.Series, options: Mapping[str, Any]) -> d
         orders = ["dmy" if options["dayfirst"] else "mdy"]
     for row, reading in readings.items():
         if not any(reading.values()):
-            _refuse(cells, row, "isn't a whole date or a time")
+            _refuse(
+                cells, row, "isn't a time, or a whole date (in English, with the right weekday)"
+            )
         if not (orders := [order for order in orders if reading[order]]):
             _refuse(cells, row, "doesn't have the day, month and year where the others have")
     is_open = written.str.contains(r"(?<!\d)\d\d?[/.\- ]\d\d?[/.\- ]\d") & ~written.str.contains(

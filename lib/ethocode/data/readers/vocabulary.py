@@ -16,9 +16,10 @@ ANIMAL = INDIVIDUAL | _words("fly mouse rat fish bird focal who")
 PRESENT = _words("present rollcall")
 EVENT = _words("event fight conflict encounter")
 GROUP = _words("group clan troop colony flock herd pack pen cage tank aviary")
-COUNT = _words("count counts n freq frequency total number wins")
+COUNT = _words("count counts n freq frequency total wins weight times")
 SESSION = _words("session observation")
 RECORDING = SESSION | _words("recording trial video file")
+CALENDAR = _words("year month day hour minute second")
 DATE = _words("date day")
 SECONDS = _words("times timesec timeseconds seconds sec starts startseconds onsets")
 MINUTES = _words("timemin timeminutes minutes minute")
@@ -41,6 +42,11 @@ NOTHING = {"", "-", "?", "n/a", "#n/a"} | _words(
 def key(header: object) -> str:
     """A header, reduced to its letters and digits: " Start (s) " becomes "starts"."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(header)).casefold())
+
+
+def tokens(text: object) -> list[str]:
+    """Its separate words: "beginTime_s" has begin, time and s."""
+    return [token.lower() for token in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(text))]
 
 
 def heads_a_list(header: str) -> bool:
