@@ -3,7 +3,7 @@ PROFILE ?= quick
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: book test lint benchmarks record pdf sync clean
+.PHONY: book test lint benchmarks calibration record pdf sync clean
 
 book: $(READY)
 	$(BIN)/ethocode build --profile $(PROFILE)
@@ -22,6 +22,9 @@ lint: $(READY)
 benchmarks: $(READY) .venv/coniii/installed
 	$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable ".[benchmarks]"
 	$(BIN)/python benchmarks/run.py $(ARGS)
+
+calibration: $(READY)
+	$(BIN)/python benchmarks/calibration.py $(ARGS)
 
 # ConIII needs NumPy 1, so it gets an environment of its own.
 .venv/coniii/installed:

@@ -140,6 +140,7 @@ def test_an_ambiguity_names_the_option_that_settles_it(read, text, message, sett
         (MATRIX.replace('"2",0', '"2",-1'), "both 0 and -1"),
         (MATRIX.replace("Oak", "Elm"), "both called 'Elm'"),
         (LOG.replace("07:05", "soon"), "Row 4: 'soon'"),
+        (LOG.replace("07:05", "07:05-08:00"), "Row 4: '07:05-08:00'"),
         (LOG.replace("Elm,Oak", "Elm,Oak,Fir"), "Row 5 has more cells"),
         ("time,actor,target\n17:00,a,b\n07:00,a,c\n", "no date"),
         ("", "empty"),
@@ -252,7 +253,7 @@ def test_columns_that_cannot_matter_are_only_listed(read):
 
 
 def test_an_answer_keeps_the_options_already_given(read):
-    with pytest.raises(ec.InputError, match="where={'troop': 'n', 'act': \\['bite'\\]}"):
+    with pytest.raises(ec.InputError, match=r"where={'troop': 'n', 'act': \['bite'\]}"):
         read("troop,act,actor,target\nn,bite,a,b\nn,groom,a,z\ns,bite,y,z\n", where={"troop": "n"})
 
 
@@ -311,3 +312,14 @@ def test_top_applies_before_the_limit_on_individuals():
     assert ec.read_fights(log, top=2).names == ("a", "7")
     wide = pd.DataFrame(np.eye(3, 2100, dtype=int)).add_prefix("h")
     assert ec.read_fights(wide, top=2).names == ("h0", "h1")
+
+
+def test_what_describes_each_animal_is_not_a_group(read):
+    rows = ["1,a,F", "1,b,M", "2,c,F", "2,d,M", "3,a,F", "3,d,M", "4,b,M", "4,c,F"]
+    assert len(read("\n".join(["fight,individual,sex", *rows]))) == 4
+
+
+def test_a_matrix_keeps_every_individual_and_asks_about_other_marks(read):
+    assert read("a,b,c,x1,x2,x3\n1,1,0,,,\n1,0,1,,,\n").names == ("a", "b", "c")
+    with pytest.raises(ec.InputError, match=r"ignore=\['injury'\]"):
+        read("a,b,c,injury\n1,1,0,yes\n1,0,1,no\n0,1,1,no\n")

@@ -11,7 +11,9 @@ from ethocode.data.readers.table import Table
 from ethocode.errors import InputError, LayoutError
 
 # How the names of acts begin, which gives away a column of them under any header.
-PEACEFUL = r"(allo|self.?)?groom|play|affil|friend|greet|approach|huddl|sit|rest|feed|forag|mount"
+PEACEFUL = (
+    r"(allo|self.?)?groom|play|affil|friend|greet|approach|huddl|feed|forag|(sit|rest)(t?ing)?\b"
+)
 HOSTILE = r"bit[ei]|chas|threat|attack|aggress|displac|supplant|hit|peck|lung|submi"
 
 
@@ -74,15 +76,21 @@ def _likeliest_names(table: Table) -> list[str]:
 def _matrix_columns(table: Table, named: list[str], ticked: list[str]) -> list[str]:
     """A column that holds the matrix's own marks is an individual, however odd its other cells."""
     held = {column: set(map(mark, table.cells[column].unique())) for column in named}
-    commonest = pd.Series([each for column in ticked for each in held[column]]).value_counts()
+    commonest = pd.Series([each for c in ticked for each in held[c] - {""}]).value_counts()
     usual = set(commonest.index[:2])
     about_rows = words.KNOWN | words.CALENDAR | words.COUNT
-    may_be_odd = [
-        c for c in named if words.word(c) not in about_rows and not table.cells[c].is_unique
-    ]
-    marked = [c for c in named if c in ticked + may_be_odd and held[c] & (usual - {""})]
-    # Where a blank is a no, an empty column is an individual who never fought.
-    return [c for c in named if c in marked or (c in ticked and not usual & NO)]
+    unexplained = [column for column in named if words.word(column) not in about_rows]
+    may_be_odd = [column for column in unexplained if not table.cells[column].is_unique]
+    found = [c for c in named if c in ticked + may_be_odd and held[c] & usual]
+    if not usual & NO:  # blanks are noes, so an empty column is an individual who never fought
+        return [column for column in named if column in found + ticked]
+    for column in unexplained:
+        if column not in found and held[column] != {""} and is_ticks(table.cells[column]):
+            raise InputError(
+                f"{column!r} isn't marked as the individuals are. If it is one, mark it like them.",
+                ("If it isn't, give", {"ignore": [column]}),
+            )
+    return found
 
 
 def is_event_number(cells: pd.Series) -> bool:
@@ -93,10 +101,13 @@ def is_event_number(cells: pd.Series) -> bool:
     )
 
 
-def ask_about_the_rest(table: Table, names: pd.Series, log: pd.DataFrame) -> list[str]:
+def ask_about_the_rest(
+    table: Table, names: pd.Series, log: pd.DataFrame, together: pd.Series
+) -> list[str]:
     """Stop at a free column that could change the meaning. Returns the groups that are pooled.
 
-    `names` has an entry for each participant, indexed by row, and `log` has any ``time``.
+    `names` has an entry for each participant, indexed by row, and `log` has any ``time``. Rows
+    with the same value in `together` are of one fight.
     """
     answered = table.by_column("where")
     settled = any(_is_kind_of_act(table.cells[column]) for column in answered)
@@ -113,7 +124,11 @@ def ask_about_the_rest(table: Table, names: pd.Series, log: pd.DataFrame) -> lis
         if len(values) < 2:
             continue
         by_header = words.GROUP & {words.word(column), *words.tokens(column)[-1:]}
-        if by_header or _parts_the_animals(cells, names) or _restarts_the_clock(cells, log):
+        if (
+            by_header
+            or _parts_the_animals(cells, names, together)
+            or _restarts_the_clock(cells, log)
+        ):
             table.require_filled([column], optional=True)
             pooled += table.take("group", [column])
             if column not in answered:
@@ -159,20 +174,23 @@ def _restarts_the_clock(cells: pd.Series, log: pd.DataFrame) -> bool:
 
 def _is_count(cells: pd.Series, names: pd.Series) -> bool:
     """By its header; or because it is a whole number beside a list that has each pair just once."""
-    if not all(text.isdigit() for text in cells.unique()) or (cells == "1").all():
+    if not all(text.isdecimal() for text in cells.unique()) or (cells == "1").all():
         return False
-    is_numbering = cells.is_unique and cells.astype(int).is_monotonic_increasing
+    is_numbering = cells.is_unique and cells.astype(float).is_monotonic_increasing
     if words.COUNT & {*words.tokens(cells.name)} or words.tokens(cells.name)[:1] == ["number"]:
         return not (is_numbering and len(cells) > 3)
     is_tally = 10 <= len(cells) <= 100_000 and cells.isin(["0", "1"]).any() and not is_ticks(cells)
     return is_tally and not in_blocks(cells) and names.groupby(level=0).agg(tuple).is_unique
 
 
-def _parts_the_animals(cells: pd.Series, names: pd.Series) -> bool:
+def _parts_the_animals(cells: pd.Series, names: pd.Series, together: pd.Series) -> bool:
     """Whether nearly all who fight more than once do so under just one of the column's values."""
     if cells.nunique() > len(cells) / 2 or (cells == "").mean() > 0.1:
         return False
-    under = pd.Series(pd.factorize(cells)[0], cells.index)[names.index].groupby(names.to_numpy())
+    values = pd.Series(pd.factorize(cells)[0], cells.index)
+    if values.groupby(together).nunique().mean() > 1.05:
+        return False  # its values meet in fights, as the sexes do
+    under = values[names.index].groupby(names.to_numpy())
     seen = under.agg(["size", "nunique", "first"]).query("size > 1")
     confined = seen[seen["nunique"] == 1]
     n_each = confined.groupby("first").size()

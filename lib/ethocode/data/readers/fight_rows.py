@@ -7,9 +7,29 @@ from ethocode.arrays import Array
 from ethocode.data.acts import duration, number_fights
 from ethocode.data.readers import vocabulary as words
 from ethocode.data.readers.cells import listed
+from ethocode.data.readers.fight_columns import is_event_number
+from ethocode.data.readers.row_times import is_dated
 from ethocode.data.readers.table import Table
 from ethocode.data.readers.times import NO_DATE
 from ethocode.errors import InputError
+
+
+def sessions_and_events(
+    table: Table, log: pd.DataFrame, is_matrix: bool
+) -> tuple[list[str], list[str]]:
+    """The columns that no fight spans, and those whose equal rows are one fight."""
+    sessions = table.assign("session", words.SESSION, lambda cells: (cells != "").any())
+    if "session" not in table.options and not is_dated(log):
+        # A weekday or a year is no date, but still parts one day from another.
+        sessions += table.take("session", table.candidates(words.DATE | {"year"}, len))
+    events = table.assign("event", words.EVENT, is_event_number)
+    if is_matrix and "event" not in table.options:
+        events = []  # they only number its rows
+    if "time" in log and events and all(words.word(column) in words.SESSION for column in events):
+        sessions = list(dict.fromkeys(sessions + events))  # a period isn't one fight
+        events = []
+    table.require_filled(sessions + events)
+    return sessions, events
 
 
 def has_clock(log: pd.DataFrame, gap: str) -> bool:

@@ -12,17 +12,21 @@ from ethocode.data.acts import assemble_fights
 from ethocode.data.fights import ROLES, Fights, as_matrix
 from ethocode.data.readers import vocabulary as words
 from ethocode.data.readers.arrays import is_array_file, read_variables
-from ethocode.data.readers.cells import as_list, clean, counts, is_ticks, listed, ticks
+from ethocode.data.readers.cells import counts, is_ticks, listed, ticks
 from ethocode.data.readers.fight_columns import (
     ask_about_the_rest,
-    is_event_number,
     participant_columns,
 )
-from ethocode.data.readers.fight_rows import ask_about_events, fight_of_rows, has_clock
+from ethocode.data.readers.fight_rows import (
+    ask_about_events,
+    fight_of_rows,
+    has_clock,
+    sessions_and_events,
+)
 from ethocode.data.readers.individuals import with_individuals
-from ethocode.data.readers.names import ask_about_nobody, case_note, names_in
+from ethocode.data.readers.names import ask_about_nobody, case_note, names_in, nobody
 from ethocode.data.readers.options import reader_options, require_no_columns
-from ethocode.data.readers.row_times import is_dated, row_times, time_columns
+from ethocode.data.readers.row_times import row_times, time_columns
 from ethocode.data.readers.sheets import read_table
 from ethocode.data.readers.table import DITTO, Columns, Table, TableSource, Where
 from ethocode.data.source import Source
@@ -108,23 +112,18 @@ def _from_table(table: Table) -> Fights:
 
     clock = time_columns(table)
     log = row_times(table, clock) if clock else pd.DataFrame(index=table.cells.index)
-    sessions = table.assign("session", words.SESSION, lambda cells: (cells != "").any())
-    if "session" not in table.options and not is_dated(
-        log
-    ):  # these still part one day from the next
-        sessions += table.take("session", table.candidates(words.DATE | {"year"}, len))
-    events = table.assign("event", words.EVENT, is_event_number)
-    if is_matrix and "event" not in table.options:
-        events = []  # they only number its rows
-    if clock and events and all(words.word(column) in words.SESSION for column in events):
-        sessions, events = list(dict.fromkeys(sessions + events)), []  # a period isn't one fight
-    table.require_filled(sessions + events)
+    sessions, events = sessions_and_events(table, log, is_matrix)
     roll = table.assign("present", words.PRESENT, lambda cells: not is_ticks(cells))
     are_acts = not is_matrix and (len(columns) == 2 or not are_lists)
     by_gap = are_acts and has_clock(log, table.options["gap"])
-    if len(columns) == 1 and names.index.is_unique and not (events or by_gap):
+    one_name_each = len(columns) == 1 and names.index.is_unique
+    if one_name_each and not (events or by_gap):
         ask_about_events(table, sessions + clock[:1])
-    sessions = sessions + ask_about_the_rest(table, names, log)
+    if events or (one_name_each and by_gap):
+        together = table.groups(sessions + (events or clock))
+    else:
+        together = log.index.to_series()
+    sessions = sessions + ask_about_the_rest(table, names, log, together)
     if sessions:
         log["session"] = table.labels(sessions)
     for column in table.having("count"):
@@ -156,7 +155,7 @@ def _ticked(table: Table, matrix: Array, names: list[str], rows: pd.Index) -> pd
     ask_about_nobody(names, table.options)
     row, column = np.nonzero(matrix)
     found = pd.DataFrame({"participant": np.array(names, dtype=object)[column]}, rows[row])
-    return found[~found["participant"].isin(map(clean, as_list(table.options.get("missing"))))]
+    return found[~found["participant"].isin(nobody(table.options))]
 
 
 def _written(table: Table, columns: list[str], directed: bool) -> pd.DataFrame:
@@ -182,17 +181,17 @@ def _assembled(
     """The rare individuals are left out first, so that the limits apply only to those who stay."""
     roles = list(log.columns.intersection(["participant", *ROLES]))
     taken_part = log.melt("fight", roles)[["fight", "value"]].dropna().drop_duplicates()
-    n_fights = (
-        taken_part["value"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    )
-    fewest, top = table.options["min_fights"], table.options.get("top", len(n_fights) + 1)
+    n_fights = taken_part.groupby("value").size().sort_values(ascending=False, kind="stable")
+    fewest = table.options["min_fights"]
+    top = table.options.get("top", len(n_fights) + 1)
     require_at_least(1, top=top)
     kept = n_fights.index[n_fights >= fewest][:top]
     if len(n_fights) and kept.empty:
         raise TooLittleDataError(f"Nobody is in {fewest} or more fights.")
     log[roles] = log[roles].where(log[roles].isin(set(kept)))
-    rare = sorted({*n_fights.index, *(order or ())} - {*kept})
-    fights = assemble_fights(log, kept if rare else order, roll)
+    rare = sorted({*n_fights.index, *(order or ())} - {*kept, *nobody(table.options)})
+    in_order = order and [name for name in order if name in kept]
+    fights = assemble_fights(log, kept if rare else in_order, roll)
     if rare:
         table.notes.append(f"Left out the {len(rare)} least frequent individuals: {listed(rare)}.")
     if n_empty := log["fight"].nunique() - len(fights):

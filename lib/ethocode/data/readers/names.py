@@ -20,17 +20,22 @@ DOUBTFUL_SEPARATORS = ["and", "&", "+", "/"]
 def names_in(table: Table, columns: list[str]) -> list[pd.Series]:
     """For each column, an entry for every name in it, indexed by row."""
     texts = {text for column in columns for text in table.cells[column].unique()}
-    nobody = {"", *map(clean, as_list(table.options.get("missing")))}
+    missing = nobody(table.options)
     separators = as_list(table.options.get("separator"))
-    whole = {text for text in texts if text in nobody or text.lower() in words.NOTHING}
+    whole = {text for text in texts if text in missing or text.lower() in words.NOTHING}
     if "separator" not in table.options:
         separators = [mark for mark in SEPARATORS if any(mark in text for text in texts)]
         _ask_about_separators(texts - whole, separators, columns)
     if any(separators):
         table.notes.append(f"Names within a cell are split at {listed(separators)}.")
     split = {text: [text] if text in whole else _split(text, separators) for text in texts}
-    split = {text: [name for name in names if name not in nobody] for text, names in split.items()}
+    split = {text: [name for name in names if name not in missing] for text, names in split.items()}
     return [table.cells[column].astype(object).map(split).explode().dropna() for column in columns]
+
+
+def nobody(options: Mapping[str, Any]) -> set[str]:
+    """The words that the user says stand for nobody."""
+    return {"", *map(clean, as_list(options.get("missing")))}
 
 
 def ask_about_nobody(

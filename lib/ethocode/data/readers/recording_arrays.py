@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ethocode.arrays import Array
+from ethocode.data.limits import require_within_limit
 from ethocode.data.readers import vocabulary as words
 from ethocode.data.readers.arrays import read_variables
 from ethocode.data.readers.cells import clean, listed
@@ -33,6 +34,7 @@ def recordings_in_arrays(path: Path, name: str, options: Mapping[str, Any]) -> l
             parts = motionmapper.recordings(parts, lengths)
         for number, part in enumerate(parts, start=1):
             codes, values = pd.factorize(part, use_na_sentinel=False)
+            require_within_limit("states", len(values) - 1)
             labels = list(map(clean, values))
             if "0" in labels and path.suffix.lower() == ".mat" and "unlabelled" not in options:
                 raise InputError(
@@ -44,7 +46,7 @@ def recordings_in_arrays(path: Path, name: str, options: Mapping[str, Any]) -> l
                 [name, variable.rpartition("/")[0] or variable] if len(variables) > 1 else [name]
             )
             animal = " ".join([*called, str(number)] if len(parts) > 1 else called)
-            recordings.append(Recording(animal, codes.astype(np.int32), labels))
+            recordings.append(Recording(animal, codes.astype(np.int16), labels))
     return recordings
 
 

@@ -11,17 +11,15 @@ from ethocode.data.readers import vocabulary as words
 from ethocode.data.readers.cells import (
     has_digits,
     in_blocks,
-    is_numeric,
-    is_ticks,
-    listed,
     numbers,
-    ticks,
 )
 from ethocode.data.readers.foreign import SUMMARY
 from ethocode.data.readers.row_times import counts_time, is_dated, row_times, time_columns
+from ethocode.data.readers.state_columns import labels_in
 from ethocode.data.readers.table import Table
-from ethocode.errors import InputError, LayoutError
+from ethocode.errors import InputError
 
+TOTALS = words.COUNT | {"usage", "percent", "mean"}
 LONG_BREAK = np.timedelta64(4, "h")  # ends a recording, if it is also ten times the usual step
 
 
@@ -36,7 +34,7 @@ class Recording:
 
 def recordings_in_table(table: Table, name: str) -> list[Recording]:
     """One recording for each animal and session, in order of time. Unnamed ones are called `name`."""
-    labels = _labels(table)
+    labels = labels_in(table)
     agrees = len if table.options.get("letters") else _names_animals  # then each row is a recording
     animals = table.assign("animal", words.ANIMAL, agrees)
     sessions = table.given("recording")
@@ -47,9 +45,11 @@ def recordings_in_table(table: Table, name: str) -> list[Recording]:
     if table.take("end", table.candidates(words.END, has_digits)):
         table.options.setdefault("bouts", True)
 
-    times, dates = None, []
+    times = None
+    dates = []
     if clock and counts_time(table, clock):  # seconds or frames, which start afresh on each date
-        times, dates = numbers(table.cells[clock[-1]]), clock[:-1]
+        times = numbers(table.cells[clock[-1]])
+        dates = clock[:-1]
     elif clock:
         moments = row_times(table, clock)
         times = moments["time"].to_numpy()
@@ -85,72 +85,18 @@ def _unbroken(rows: Array, times: Array) -> list[Array]:
     return np.split(rows, 1 + np.flatnonzero(steps > max(LONG_BREAK, 10 * usual)))
 
 
-def _labels(table: Table) -> pd.Categorical:
-    """From the column of states, or from a column of 0 and 1 for each."""
-    cells = table.cells
-    columns = table.given("state")
-    worded = [column for column in table.free if not is_ticks(cells[column], slips=True)]
-    if columns is None and all(
-        table.candidates(w, len, worded) for w in (words.ACTOR, words.RECIPIENT)
-    ):
-        guess = {"state": (table.candidates(words.ACT, len) or worded)[-1]}
-        guess["animal"] = table.candidates(words.ACTOR, len)[0]
-        raise LayoutError("This is a log of acts.", ("To read it as sequences, give", guess))
-    if columns is None and not table.headed:
-        if cells.shape[1] > 3:
-            raise LayoutError(
-                "This table has no header. Add one, or save the labels as one column."
-            )
-        columns = [c for c in cells if not is_numeric(cells[c])][:2] or list(cells)
-        if len(columns) == 1 and cells.columns[0] not in columns:  # start, perhaps stop, and label
-            table.options.setdefault("time", cells.columns[0])
-            table.options.setdefault("bouts", cells.shape[1] > 2)
-    ticked = [c for c in table.free if c not in worded and not c.startswith("(column ")]
-    ticked = [
-        c
-        for c in ticked
-        if (cells[c] != "").any() and not (words.key(c) == "time" and cells[c].is_unique)
-    ]
-    if columns is None:
-        columns = table.candidates(words.STATE, len)
-        if len(ticked) > 1 and not set(columns) & set(worded):
-            marks = ticks(cells[ticked])
-            if not (several := marks.sum(axis=1) > 1).any():
-                codes = np.where(marks.any(axis=1), marks.argmax(axis=1), len(ticked))
-                return pd.Categorical.from_codes(codes, [*table.take("behaviour", ticked), ""])
-            if not columns:
-                row = cells.index[several][0]
-                raise LayoutError(f"Row {row} marks more than one behaviour at once.")
-    if not columns and cells.shape[1] == 1:
-        raise LayoutError(
-            f"Is {listed(cells)} a header?",
-            ("If every letter of every line is a step, give", {"letters": True}),
-            ("If it is the first label, give", {"header": False}),
-            ("If it is a header, give", {"state": cells.columns[0]}),
-        )
-    if not columns:
-        guesses = sorted(table.free, key=lambda column: is_numeric(cells[column]))[:4]
-        answers = [("Give", {"state": column}) for column in guesses]
-        raise LayoutError(f"Can't tell which of {listed(cells)} holds the behaviour.", *answers)
-    [column] = table.take("state", table.one("state", columns))
-    return cells[column].array
-
-
 def _ask_about_the_rest(
     table: Table, labels: pd.Categorical, groups: Array, times: Array | None
 ) -> None:
     """Stop if the table is a summary, or if a free column may tell recordings apart."""
     rows = pd.DataFrame({"group": groups, "key": labels.codes if times is None else times})
-    totals = [
-        c for c in table.free if {*words.tokens(c)} & (words.COUNT | {"usage", "percent", "mean"})
-    ]
-    if totals and times is None and not rows.duplicated().any():
+    has_totals = any(TOTALS.intersection(words.tokens(column)) for column in table.free)
+    if has_totals and times is None and not rows.duplicated().any():
         raise InputError(SUMMARY)
-    went_back = (
-        (rows["key"] < rows["key"].shift()) & (rows["group"] == rows["group"].shift())
-    ).any()
-    if "recording" in table.options or (times is None and not table.free):
+    if "recording" in table.options:
         return
+    before = rows.shift()
+    went_back = ((rows["key"] < before["key"]) & (rows["group"] == before["group"])).any()
     overlap = times is not None and rows.duplicated().mean() > 0.25
     found = []
     for column in table.free:

@@ -46,7 +46,7 @@ def read_table(source: TableSource, options: Mapping[str, Any]) -> Table:
     refuse_foreign_table(table)
     tools.prepare(table)
     table.apply_row_options()
-    for option in filter(table.options["takes"].__contains__, NAMING_OPTIONS):
+    for option in (option for option in NAMING_OPTIONS if option in table.options["takes"]):
         for column in table.given(option) or []:
             if table.roles.get(column) in ("participants", "state"):
                 raise InputError(
@@ -72,11 +72,8 @@ def _from_file(path: Path, keys: set[str], options: dict[str, Any]) -> Table:
     except DAMAGED as error:
         raise InputError(f"{path.name} can't be read: {str(error).strip()}") from None
     cells.index = range(top + 1, top + 1 + len(cells))
-    table = (
-        _tidy(header, cells.iloc[1:], options)
-        if header
-        else _tidy([""] * cells.shape[1], cells, options)
-    )
+    body = cells.iloc[1:] if header else cells
+    table = _tidy(header or [""] * cells.shape[1], body, options)
     table.headed = bool(header)
     if top:
         table.notes.append(f"Skipped {top} rows above the table.")

@@ -48,14 +48,16 @@ def moments(cells: pd.Series, options: Mapping[str, Any]) -> pd.DataFrame:
     offset = pd.to_timedelta(60 * value["zone_h"] + value["zone_m"], "min")
     written = (parts["before"] + parts["after"]).fillna(texts.str.lower())
     written = written.str.replace(r"(?<=\d)t$|[ ,_]+$|\bat\b", "", regex=True)
+    is_range = texts.str.fullmatch(r"\d+:\d\d ?- ?\d+:\d\d")  # and no offset from UTC
+    if is_range.any():
+        _refuse(cells, texts.index[is_range][0], "is a stretch of time. Write only its start")
     days = _days(written[written != ""].drop_duplicates(), cells, options)
     if days and (written == "").any():
         if any(day.year > NO_DATE.year for day in days.values()):
             _refuse(cells, written.index[written == ""][0], "has no date, and others have")
         # Among times of day, a spreadsheet's 1 January 1900 is the small hours of the next day.
-        clock += pd.to_timedelta(
-            written.map({t: day.day for t, day in days.items()}).fillna(0), "D"
-        )
+        days_late = written.map({text: day.day for text, day in days.items()}).fillna(0)
+        clock += pd.to_timedelta(days_late, "D")
         days = {}
     day = pd.to_datetime(written.map(days)).fillna(NO_DATE)
     found = {"day": day, "clock": clock, "offset": offset.where(parts["sign"] != "-", -offset)}
