@@ -22,15 +22,17 @@ TABLES = [
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--draws", type=int, default=400)
-parser.add_argument("--only", default="", help="run the tables whose title has this in it")
+parser.add_argument(
+    "--only", default="", help="run the tables, or the cases, with this in their name"
+)
 options = parser.parse_args()
 
 with Parallel(n_jobs=-1) as parallel:
     for title, cases, finds, allowed in TABLES:
-        if options.only not in title:
-            continue
-        print(f"\n| {title} | Alarms in {options.draws} draws | Met |\n|---|---|---|")
-        for name, case in cases.items():
+        chosen = {name: case for name, case in cases.items() if options.only in f"{title} {name}"}
+        if chosen:
+            print(f"\n| {title} | Alarms in {options.draws} draws | Met |\n|---|---|---|")
+        for name, case in chosen.items():
             alarms = parallel(delayed(finds)(case, seed) for seed in range(options.draws))
             share = sum(alarms) / options.draws
             met = "–" if allowed is None else "yes" if allowed[0] <= share <= allowed[1] else "NO"

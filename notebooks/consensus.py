@@ -180,7 +180,7 @@ if ec.Society(fights).known:
     page.table("meaning", pd.DataFrame(kinds, columns=["meaning", "fitted", "by chance"]))
     page.claim(
         "meaning",
-        "Groups are socially meaningful more often than chance.",
+        "Groups are socially meaningful more often than ones drawn by frequency alone.",
         published="72 ± 8% against 30 ± 13%",
         found=f"{kinds[-1][1]} against {kinds[-1][2]}",
         rule="The fitted bases' mean is above 95% of the substituted bases.",

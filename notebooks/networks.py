@@ -72,7 +72,7 @@ text = (
 if len(saved) < 3:
     text += " Too few recordings are held out to tell if a network does better."
 elif saved.mean() > t.ppf(0.975, len(saved) - 1) * saved.sem():
-    text += f" A network that reads the past saves {ec.plus_minus(saved.mean(), saved.sem(), '.2g')} (s.e.)."
+    text += f" A network that reads the past saves {ec.plus_minus(saved.mean(), saved.sem(), '.3f')} (s.e.)."
 else:
     text += " A network that reads the past isn't clearly better."
 page.finding(text)

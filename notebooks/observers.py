@@ -79,7 +79,7 @@ page.claim(
 )
 page.claim(
     "some_consensus",
-    "With no fight in common, they still agree more than chance.",
+    "With no fight in common, they agree more than who was around explains.",
     published="an open question",
     found=f"{ec.plus_minus(data[0].mean(), data[0].sem(), '.0%')}, against "
     f"{ec.plus_minus(null[0].mean(), null[0].sem(), '.0%')} in null fights",

@@ -57,13 +57,13 @@ else:
     page.record(structured="yes" if test.structured else "no")
 
 # %%
-chance = f"how often each one fought in the same {test.period}"
+allowed = f"how often each one fought in the same {test.period}"
 if fights.acts is not None:
-    chance += ", or who attacks and who is attacked,"
+    allowed += ", and for who attacks and who is attacked"
 if test.structured:
     text = (
-        f"Individuals don't meet at random: again and again, some pairs are in the same fight more "
-        f"often than {chance} would explain (p = {test.p_value:.2g})."
+        "Individuals don't meet at random: again and again, some pairs are in the same fight more "
+        f"often than chance (p = {test.p_value:.2g}). This allows for {allowed}."
     )
     if test.not_ruled_out:
         text += (
@@ -73,8 +73,9 @@ if test.structured:
     page.finding(text)
 elif not test.too_little:
     page.finding(
-        f"No structure was found: no pair is in the same fight more steadily than {chance} would "
-        f"explain (p = {test.p_value:.2g}). A weak preference could still have been missed."
+        "No structure was found: no pair is in the same fight more steadily than chance "
+        f"(p = {test.p_value:.2g}), after allowing for {allowed}. A weak preference could still "
+        "have been missed."
     )
 
 # %% [markdown]
@@ -98,8 +99,8 @@ if groups:
         text += " The data doesn't say whether as allies or as opponents."
     else:
         text += (
-            f" Within those, two were allies in a fight {confirmed['allied'].sum():,} times, and "
-            f"opponents {confirmed['opposed'].sum():,} times."
+            f" Summed over these pairs, they were allies in {confirmed['allied'].sum():,} fights "
+            f"and opponents in {confirmed['opposed'].sum():,}."
         )
     page.finding(text)
 elif test.structured:

@@ -84,6 +84,16 @@ def families(rng, strength, n_fights=600, per_day=6, dated=True):
     return replace(fights, times=_times(n_fights, per_day).to_numpy() if dated else None)
 
 
+def as_log(fights, rng):
+    """The same fights as acts, in each of which one participant is attacked by all the others."""
+    rows = []
+    for time, fight in zip(fights.times, fights.matrix, strict=True):
+        target, *others = rng.permutation(np.array(fights.names)[fight > 0])
+        rows += [(time, actor, target) for actor in others or [None]]
+    log = pd.DataFrame(rows, columns=["time", "actor", "recipient"])
+    return ec.fights_from_acts(log, ["actor", "recipient"], time="time")
+
+
 FIGHTS = {
     "Unequal rates alone": society,
     "Six animals arrive and six leave": lambda rng: society(rng, turnover=6),
@@ -110,6 +120,7 @@ FIGHTS = {
 }
 FAMILIES = {
     "Families, strength 0.25": lambda rng: families(rng, 0.25),
+    "The same, as a log of acts": lambda rng: as_log(families(rng, 0.25), rng),
     "Families, strength 0.5": lambda rng: families(rng, 0.5),
     "Families, strength 1": lambda rng: families(rng, 1),
     "Families, strength 0.5, one fight a day": lambda rng: families(rng, 0.5, per_day=1),

@@ -323,3 +323,18 @@ def test_a_matrix_keeps_every_individual_and_asks_about_other_marks(read):
     assert read("a,b,c,x1,x2,x3\n1,1,0,,,\n1,0,1,,,\n").names == ("a", "b", "c")
     with pytest.raises(ec.InputError, match=r"ignore=\['injury'\]"):
         read("a,b,c,injury\n1,1,0,yes\n1,0,1,no\n0,1,1,no\n")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "year,month,date,time 2021,4,13,7:05 2021,4,20,7:05",
+        "year,month,date,time 2021,4,2021-04-13,7:05 2021,4,2021-04-20,7:05",
+        "day,date,hour,minute 1,2021-04-13,7,5 8,2021-04-20,7,5",
+        "day,year,datetime 1,2021,2021-04-13T07:05 8,2021,2021-04-20T07:05",
+    ],
+)
+def test_the_fullest_date_is_the_one_used(read, rows):
+    header, *body = rows.split()
+    fights = read("\n".join([f"{header},actor,target", *(f"{row},a,b" for row in body)]))
+    assert (fights.times == np.array(["2021-04-13T07:05", "2021-04-20T07:05"], "M8[m]")).all()

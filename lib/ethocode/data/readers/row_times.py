@@ -13,7 +13,7 @@ from ethocode.errors import InputError, require_choice
 
 DATE_PARTS = ("year", "month", "day")
 CLOCK_PARTS = ("hour", "minute", "second")
-LIKE_A_DATE = re.compile(r"\d{1,4}([-/.])(\d\d?|[A-Za-z]{3})\1(\d{4}|\d\d?)\b")
+LIKE_A_DATE = re.compile(r"\d{1,4}([-/.])(\d\d?|[A-Za-z]{3})\1(\d{4}|\d\d?)(?!\d)")
 LIKE_A_CLOCK = re.compile(r"\d\d?:\d\d\b")
 UNITS = {"s": "seconds", "min": "minutes", "ms": "milliseconds", "h": "hours", "D": "days"}
 
@@ -26,18 +26,43 @@ def time_columns(table: Table, other_clocks: Collection[str] = ()) -> list[str]:
         free = [
             c for c in table.cells if table.roles.get(c) in (None, "event", "session", "recording")
         ]
-        dates = table.candidates(words.DATE, has_digits, free)
-        columns = _spread(table, free, DATE_PARTS) or table.one("time", dates)
-        clock = table.candidates(words.TIME, _is_clock, free)
-        clock = clock or table.candidates(other_clocks, has_digits)
-        columns += _spread(table, free, CLOCK_PARTS) or table.one("time", clock, before=columns)
+        date = _date_columns(table, free)
+        clock = _clock_columns(table, [c for c in free if c not in date], date, other_clocks)
+        is_whole = [c for c in date + clock if not _is_small(table.cells[c])]
+        if date and clock and is_whole == clock and _has_own_dates(table.cells[clock[0]]):
+            date = []  # it only numbers the days
+        columns = date + clock
         if not table.tool:
-            _ask_about_other_times(
-                table, columns, has_date=len(columns) > len(clock), has_clock=bool(clock)
-            )
+            _ask_about_other_times(table, columns, has_date=bool(date), has_clock=bool(clock))
     table.take("time", columns)
     table.require_filled(columns)
     return columns
+
+
+def _date_columns(table: Table, free: list[str]) -> list[str]:
+    """A whole date is best, then one that is spread over columns, and then a count of days."""
+    found = table.candidates(words.DATE, has_digits, free)
+    whole = [column for column in found if not _is_small(table.cells[column])]
+    return table.one("time", whole) or _spread(free, DATE_PARTS) or table.one("time", found)
+
+
+def _clock_columns(
+    table: Table, free: list[str], date: list[str], others: Collection[str]
+) -> list[str]:
+    spread = _spread(free, CLOCK_PARTS)
+    found = table.candidates(words.TIME, _is_clock, [c for c in free if c not in spread])
+    if not found and not spread:
+        found = table.candidates(others, has_digits)
+    return table.one("time", found, before=date) or spread
+
+
+def _has_own_dates(cells: pd.Series) -> bool:
+    """A dummy date is the same in every row."""
+    return len({date[0] for date in map(LIKE_A_DATE.match, cells.unique()) if date}) > 1
+
+
+def _is_small(cells: pd.Series) -> bool:
+    return mostly(cells, re.compile(r"\d{1,4}").fullmatch)
 
 
 def _is_clock(cells: pd.Series) -> bool:
@@ -66,19 +91,24 @@ def _ask_about_other_times(table: Table, found: list[str], has_date: bool, has_c
         )
 
 
-def _spread(table: Table, columns: list[str], parts: tuple[str, ...]) -> list[str]:
-    """The columns that hold these parts, if the middle one and another are there."""
-    found = [c for part in parts for c in columns if words.key(c) == part]
-    return found if len(found) > 1 and parts[1] in map(words.key, found) else []
+def _spread(columns: list[str], parts: tuple[str, ...]) -> list[str]:
+    """The columns that hold these parts, if they are enough: a month and a day, or a minute and more."""
+    found = {part: column for part in parts for column in columns if _part(column) == part}
+    is_enough = {"month", "day"} <= set(found) or ("minute" in found and len(found) > 1)
+    return list(found.values()) if is_enough else []
+
+
+def _part(column: str) -> str:
+    return "day" if words.key(column) == "date" else words.key(column)
 
 
 def _joined(table: Table, columns: list[str]) -> list[pd.Series]:
     """The date and the clock, each as one column."""
-    date, clock = (_spread(table, columns, parts) for parts in (DATE_PARTS, CLOCK_PARTS))
+    date, clock = (_spread(columns, parts) for parts in (DATE_PARTS, CLOCK_PARTS))
     series = [table.cells[c] for c in columns if c not in date + clock]
-    text = {words.key(c): table.cells[c].astype(str).str.zfill(2) for c in date + clock}
+    text = {_part(c): table.cells[c].astype(str).str.zfill(2) for c in date + clock}
     if date:
-        joined = text.get("year", "2000") + "-" + text["month"] + "-" + text.get("day", "01")
+        joined = text.get("year", "2000") + "-" + text["month"] + "-" + text["day"]
         series.insert(0, joined.rename("date"))
     if clock:
         joined = text.get("hour", "00") + ":" + text["minute"] + ":" + text.get("second", "00")
@@ -98,7 +128,7 @@ def counts_time(table: Table, columns: list[str]) -> bool:
 def row_times(table: Table, columns: list[str]) -> pd.DataFrame:
     """Each row's ``time``, in UTC if it has an offset, and its ``local time``."""
     *dates, last = _joined(table, columns)
-    order = table.options | ({"yearfirst": True} if _spread(table, columns, DATE_PARTS) else {})
+    order = table.options | ({"yearfirst": True} if _spread(columns, DATE_PARTS) else {})
     if counts_time(table, columns):
         start = moments(dates[0], order) if dates else moments(pd.Series("0:00", last.index), {})
         elapsed = pd.to_timedelta(numbers(last), _unit(table, str(last.name)))
