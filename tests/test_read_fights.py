@@ -143,6 +143,7 @@ def test_an_ambiguity_names_the_option_that_settles_it(read, text, message, sett
         (LOG.replace("07:05", "07:05-08:00"), "Row 4: '07:05-08:00'"),
         (LOG.replace("Elm,Oak", "Elm,Oak,Fir"), "Row 5 has more cells"),
         ("time,actor,target\n17:00,a,b\n07:00,a,c\n", "no date"),
+        ("Time (s),actor,target\n1e20,a,b\n", "too large"),
         ("", "empty"),
         (b"\x89PNG\0\0\0", "isn't text"),
     ],

@@ -176,7 +176,7 @@ def _is_count(cells: pd.Series, names: pd.Series) -> bool:
     """By its header; or because it is a whole number beside a list that has each pair just once."""
     if not all(text.isdecimal() for text in cells.unique()) or (cells == "1").all():
         return False
-    is_numbering = cells.is_unique and cells.astype(float).is_monotonic_increasing
+    is_numbering = cells.is_unique and cells.astype(str).astype(float).is_monotonic_increasing
     if words.COUNT & {*words.tokens(cells.name)} or words.tokens(cells.name)[:1] == ["number"]:
         return not (is_numbering and len(cells) > 3)
     is_tally = 10 <= len(cells) <= 100_000 and cells.isin(["0", "1"]).any() and not is_ticks(cells)

@@ -6,9 +6,9 @@ from collections.abc import Collection
 import pandas as pd
 
 from ethocode.data.readers import vocabulary as words
-from ethocode.data.readers.cells import has_digits, is_numeric, listed, mostly, numbers
+from ethocode.data.readers.cells import has_digits, is_numeric, listed, mostly
 from ethocode.data.readers.table import Table
-from ethocode.data.readers.times import NO_DATE, moments
+from ethocode.data.readers.times import NO_DATE, lengths_of_time, moments
 from ethocode.errors import InputError, require_choice
 
 DATE_PARTS = ("year", "month", "day")
@@ -131,7 +131,7 @@ def row_times(table: Table, columns: list[str]) -> pd.DataFrame:
     order = table.options | ({"yearfirst": True} if _spread(columns, DATE_PARTS) else {})
     if counts_time(table, columns):
         start = moments(dates[0], order) if dates else moments(pd.Series("0:00", last.index), {})
-        elapsed = pd.to_timedelta(numbers(last), _unit(table, str(last.name)))
+        elapsed = lengths_of_time(last, _unit(table, str(last.name)))
         when = start.assign(clock=start["clock"] + elapsed)
     elif dates:  # whatever date the clock carries is a dummy
         when = moments(last, {"any order": True}).assign(day=moments(dates[0], order)["day"])

@@ -88,7 +88,7 @@ class Table:
 
     def described(self) -> tuple[tuple[str, str], ...]:
         """Every column, with its role."""
-        roles = dict.fromkeys(self.by_column("where"), "filter") if len(self.cells) else {}
+        roles = dict.fromkeys(self.by_column("where"), "filter")
         return tuple((column, (roles | self.roles).get(column, "unused")) for column in self.cells)
 
     def groups(self, columns: list[str]) -> pd.Series:
@@ -122,6 +122,8 @@ class Table:
                 blank |= cells == ""
             if blank.any():
                 ways = list(BLANKS) if optional else ["above", "drop"]
+                if blank.iloc[0]:
+                    ways.remove("above")  # there is nothing above the first row
                 raise InputError(
                     f"Row {cells.index[blank][0]} has nothing under {column!r}.",
                     *((BLANKS[way], {"blanks": {column: way}}) for way in ways),

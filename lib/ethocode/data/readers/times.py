@@ -12,6 +12,7 @@ from ethocode.errors import InputError
 
 NO_DATE = pd.Timestamp("1900-01-01")
 SPREADSHEET_EPOCH = pd.Timestamp("1899-12-30")
+LONGEST = pd.Timedelta(days=100_000)
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 CLOCK = re.compile(
@@ -31,10 +32,7 @@ def moments(cells: pd.Series, options: Mapping[str, Any]) -> pd.DataFrame:
     zero = pd.Timedelta(0)
     if is_numeric(cells) and not re.fullmatch(r"\d{8}", cells.iloc[0]):
         # A number of days: a spreadsheet's own form of a date, or the day of a study.
-        seconds = pd.Series(86_400 * numbers(cells), cells.index).round()
-        if seconds.abs().max() > 86_400e5:
-            raise InputError(f"The numbers under {cells.name!r} are too large to be days.")
-        whole = SPREADSHEET_EPOCH + pd.to_timedelta(seconds, "s")
+        whole = SPREADSHEET_EPOCH + lengths_of_time(cells, "D").dt.round("s")
         day = whole.dt.normalize()
         return pd.DataFrame({"day": day, "clock": whole - day, "offset": zero})
 
@@ -62,6 +60,14 @@ def moments(cells: pd.Series, options: Mapping[str, Any]) -> pd.DataFrame:
     day = pd.to_datetime(written.map(days)).fillna(NO_DATE)
     found = {"day": day, "clock": clock, "offset": offset.where(parts["sign"] != "-", -offset)}
     return pd.DataFrame(found).iloc[codes].set_axis(cells.index)
+
+
+def lengths_of_time(cells: pd.Series, unit: str) -> pd.Series:
+    """A column of plain numbers, which count in `unit`."""
+    seconds = numbers(cells) * pd.Timedelta(1, unit).total_seconds()
+    if abs(seconds).max() > LONGEST.total_seconds():
+        raise InputError(f"The numbers under {cells.name!r} are too large to be times in {unit!r}.")
+    return pd.Series(pd.to_timedelta(seconds, "s").round("us"), cells.index)
 
 
 def _days(written: pd.Series, cells: pd.Series, options: Mapping[str, Any]) -> dict[str, date]:
