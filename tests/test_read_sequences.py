@@ -235,3 +235,12 @@ def test_what_is_not_labels_is_refused_by_name(tmp_path):
     for name, cause in names.items():
         with pytest.raises(ec.InputError, match=cause):
             ec.read_sequences(tmp_path / name)
+
+
+def test_every_character_of_a_song_is_a_syllable(read):
+    assert labels(read("Sa-?E\nSaaE\n", letters=True, unlabelled=["S", "E"])) == [[*"a-?"], [*"aa"]]
+
+
+def test_boris_observations_of_pictures_go_by_the_picture(read):
+    header = "Subject,Behavior,Behavior type,Start (s),Image index start"
+    assert labels(read(f"{header}\na,rest,POINT,NA,10\na,walk,POINT,NA,9\n")) == [["walk", "rest"]]

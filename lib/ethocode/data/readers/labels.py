@@ -109,11 +109,9 @@ def _states_among(used: set[State], options: Mapping[str, Any]) -> tuple[State, 
         {_canonical(clean(label)) for label in as_list(options.get(option))}
         for option in ("unlabelled", "keep")
     )
-    states = {
-        s
-        for s in used - unlabelled - keep
-        if (s >= 0 if isinstance(s, int) else s.lower() not in NOTHING)
-    }
+    if options.get("letters"):
+        keep |= used - unlabelled  # in a song, even "-" is a syllable
+    states = {state for state in used - unlabelled - keep if not _means_nothing(state)}
     wordy = sorted(state for state in states if isinstance(state, str) and not state.isdigit())
     if fractions := [state for state in wordy if NUMBER.fullmatch(state)]:
         raise InputError(f"Labels such as {fractions[0]} look like measurements, not states.")
@@ -126,6 +124,10 @@ def _states_among(used: set[State], options: Mapping[str, Any]) -> tuple[State, 
     states |= used & keep
     require_within_limit("states", len(states))
     return tuple(sorted(states, key=lambda state: (isinstance(state, str), state)))
+
+
+def _means_nothing(label: State) -> bool:
+    return label < 0 if isinstance(label, int) else label.lower() in NOTHING
 
 
 def _labelled(array: Array, gaps: str) -> list[Array]:

@@ -1,5 +1,6 @@
 """Recordings from a table, before their labels are matched up across files."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,17 +9,14 @@ import pandas as pd
 
 from ethocode.arrays import Array
 from ethocode.data.readers import vocabulary as words
-from ethocode.data.readers.cells import (
-    has_digits,
-    in_blocks,
-    numbers,
-)
+from ethocode.data.readers.cells import has_digits, in_blocks, mostly, numbers
 from ethocode.data.readers.foreign import SUMMARY
 from ethocode.data.readers.row_times import counts_time, is_dated, row_times, time_columns
 from ethocode.data.readers.state_columns import labels_in
 from ethocode.data.readers.table import Table
 from ethocode.errors import InputError
 
+FRACTION = re.compile(r"-?\d*[.,]\d+")
 TOTALS = words.COUNT | {"usage", "percent", "mean"}
 LONG_BREAK = np.timedelta64(4, "h")  # ends a recording, if it is also ten times the usual step
 
@@ -93,7 +91,7 @@ def _ask_about_the_rest(
     has_totals = any(TOTALS.intersection(words.tokens(column)) for column in table.free)
     if has_totals and times is None and not rows.duplicated().any():
         raise InputError(SUMMARY)
-    if "recording" in table.options:
+    if "recording" in table.options or table.tool:
         return
     before = rows.shift()
     went_back = ((rows["key"] < before["key"]) & (rows["group"] == before["group"])).any()
@@ -103,6 +101,8 @@ def _ask_about_the_rest(
         cells = table.cells[column]
         if not 1 < cells.nunique() <= len(cells) / 2 or (cells == "").any():
             continue
+        if mostly(cells, FRACTION.fullmatch):
+            continue  # it is a measurement
         if pd.Series(cells.array.codes).groupby(groups).nunique().max() == 1:
             continue  # it describes whole recordings, as a genotype does
         # A column that numbers the bouts, or names the states, changes only with the state.

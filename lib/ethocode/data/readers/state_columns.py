@@ -34,7 +34,7 @@ def labels_in(table: Table) -> pd.Categorical:
 
 
 def _is_one_hot(cells: pd.Series) -> bool:
-    is_clock = words.key(cells.name) == "time" and cells.is_unique
+    is_clock = words.key(cells.name) in ("time", "frame") and cells.is_unique
     is_named = not str(cells.name).startswith("(column ")
     return is_named and not is_clock and is_ticks(cells, slips=True) and (cells != "").any()
 

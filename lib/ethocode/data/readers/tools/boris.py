@@ -19,6 +19,8 @@ def defaults(table: Table) -> dict[str, Any] | None:
     kinds = table.cells[status].astype(str).str.upper()
     if not kinds.isin(["STATE", "POINT", "START", "STOP"]).any():
         return None
+    if (table.cells[start] == "NA").all():  # the observations are of pictures
+        start = column.get("imageindexstart") or column.get("imageindex") or start
     table.take("start or stop", [status])
     table.keep_rows(kinds != "STOP", "that only end a behaviour")
 
