@@ -12,6 +12,7 @@ import dull
 
 MOST_FALSE_ALARMS = 0.08
 LEAST_POWER = 0.8
+DRAWS = {dull.finds_preference: 400, dull.finds_memory: 1000}
 TABLES = [
     ("Fights with no preferences", dull.FIGHTS, dull.finds_preference, (0, MOST_FALSE_ALARMS)),
     ("Fights with families", dull.FAMILIES, dull.finds_preference, (LEAST_POWER, 1)),
@@ -21,7 +22,7 @@ TABLES = [
 ]
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--draws", type=int, default=400)
+parser.add_argument("--draws", type=int, help="default: 400 of fights, and 1,000 of mice")
 parser.add_argument(
     "--only", default="", help="run the tables, or the cases, with this in their name"
 )
@@ -30,10 +31,11 @@ options = parser.parse_args()
 with Parallel(n_jobs=-1) as parallel:
     for title, cases, finds, allowed in TABLES:
         chosen = {name: case for name, case in cases.items() if options.only in f"{title} {name}"}
+        n_draws = options.draws or DRAWS[finds]
         if chosen:
-            print(f"\n| {title} | Alarms in {options.draws} draws | Met |\n|---|---|---|")
+            print(f"\n| {title} | Alarms in {n_draws:,} draws | Met |\n|---|---|---|")
         for name, case in chosen.items():
-            alarms = parallel(delayed(finds)(case, seed) for seed in range(options.draws))
-            share = sum(alarms) / options.draws
+            alarms = parallel(delayed(finds)(case, seed) for seed in range(n_draws))
+            share = sum(alarms) / n_draws
             met = "–" if allowed is None else "yes" if allowed[0] <= share <= allowed[1] else "NO"
             print(f"| {name} | {share:.1%} | {met} |", flush=True)

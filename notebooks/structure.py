@@ -57,7 +57,7 @@ else:
     page.record(structured="yes" if test.structured else "no")
 
 # %%
-allowed = f"how often each one fought in the same {test.period}"
+allowed = f"how often each one fought within the same {test.period}"
 if fights.acts is not None:
     allowed += ", and for who attacks and who is attacked"
 if test.structured:
@@ -91,9 +91,9 @@ page.table("pairs", pairs.round({"expected": 1, "p": 4}), "{:g}")
 confirmed = pairs[pairs["confirmed"]]
 groups = ec.pair_groups(pairs)
 if groups:
-    listing = "; ".join(" and ".join(group) for group in groups[:5])
+    listing = ", ".join(f"({', '.join(group)})" for group in groups[:5])
     if len(groups) > 5:
-        listing += f"; and {len(groups) - 5} more, whose pairs are in the table"
+        listing += f" and {len(groups) - 5} more, whose pairs are in the table"
     text = f"Allowing for the {len(pairs):,} pairs tested, these are found together: {listing}."
     if fights.acts is None:
         text += " The data doesn't say whether as allies or as opponents."

@@ -102,7 +102,7 @@ FIGHTS = {
     "The same, and sometimes someone joins": lambda rng: society(rng, repeat=0.25, join=0.5),
     "Some mostly attack, others are mostly attacked": lambda rng: attacks(rng, spread=1),
     "The higher rank always attacks": lambda rng: attacks(rng, ranked=True),
-    "Both, and rank has nothing to do with it": lambda rng: attacks(rng, spread=1, ranked=True),
+    "Both, with boldness unrelated to rank": lambda rng: attacks(rng, spread=1, ranked=True),
     "Half of the rows are entered twice": lambda rng: society(rng, doubled=0.5),
     "Two camps, watched in separate periods": lambda rng: society(rng, per_day=12, camps=True),
     "Arrivals and repeats, one fight a day": lambda rng: society(

@@ -26,7 +26,7 @@ UNSEEN_ABSENCES = {
     DAY: "some animals tend to be in the same place at the same time of day",
     RUN: "some animals tend to be around on the same days",
 }
-UNSEEN_DATES = "rows far apart in the file are from the same day, or the same quarrel"
+UNSEEN_DATES = "the rows are out of time order, and scatter one day or one quarrel"
 UNSEEN_DIRECTION = "some animals mostly attack, and others are mostly attacked"
 
 
