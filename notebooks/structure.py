@@ -42,7 +42,9 @@ fights = page.load_fights()
 test = ec.structure_test(fights)
 if test.too_little:
     page.record(structured="too little to tell")
-    page.finding(f"Too little to tell whether any pair has a lasting preference. {test.too_little}")
+    page.finding(
+        f"Too little to tell: the test for a lasting preference has no answer. {test.too_little}"
+    )
 else:
     page.figure(
         "test",

@@ -155,12 +155,12 @@ def _too_little(sizes: Array, periods: Array, blocks: Array) -> str | None:
     n_blocks = len(np.unique(blocks[useful]))
     if useful.sum() < FEWEST_FIGHTS:
         return (
-            f"The test needs {FEWEST_FIGHTS} fights of two or more with another close in time to "
+            f"It needs {FEWEST_FIGHTS} fights of two or more with another close in time to "
             f"compare with, and there are {useful.sum()}."
         )
     if n_blocks < FEWEST_BLOCKS:
         return (
-            f"To tell a lasting preference from a quarrel, the test needs fights on {FEWEST_BLOCKS} "
+            f"To tell a lasting preference from a quarrel, it needs fights on {FEWEST_BLOCKS} "
             f"separate days or occasions, and these are on {n_blocks}."
         )
     return None
