@@ -131,7 +131,8 @@ page.figure(
 # ## The memory test
 
 # %%
-n_surrogates = 20 * effort.n_trials - 1
+# Little data is quick to shuffle, and is where a rough p-value could tip the answer.
+n_surrogates = max(20 * effort.n_trials, min(2000, 2_000_000 // int(flies.lengths.sum()))) - 1
 test = ec.memory_test(flies, lags, n_surrogates=n_surrogates, random_state=seed)
 page.figure(
     "test",
