@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 import ethocode
-from ethocode.data.limits import require_within_limit
+from ethocode.data.limits import require_archive_within_limit
 from ethocode.errors import InputError, require_choice
 
 FORMAT, VERSION = "ethocode-fit", 1
@@ -92,8 +92,7 @@ def _plain(value: object) -> object:
 def _contents(path: Path) -> tuple[str, dict[str, Any]]:
     """The kind of model, and its settings and fitted attributes by name."""
     with zipfile.ZipFile(path) as archive:
-        size = sum(member.file_size for member in archive.infolist())
-    require_within_limit("bytes in one table, uncompressed", size)
+        require_archive_within_limit(archive)
     with np.load(path, allow_pickle=False) as file:
         arrays = dict(file)
     header = json.loads(str(arrays.pop("header")))

@@ -1,5 +1,7 @@
 """The largest inputs that are accepted. Each is checked before the memory for it is taken."""
 
+from zipfile import ZipFile
+
 from ethocode.errors import InputError
 
 LIMITS = {
@@ -23,3 +25,9 @@ def require_fights_within_limits(n_fights: int, n_individuals: int) -> None:
     require_within_limit("individuals", n_individuals)
     require_within_limit("fights", n_fights)
     require_within_limit("cells of fights x individuals", n_fights * n_individuals)
+
+
+def require_archive_within_limit(archive: ZipFile) -> None:
+    """Check what a ZIP archive would unpack to. Workbooks and ``.npz`` files are such archives."""
+    size = sum(member.file_size for member in archive.infolist())
+    require_within_limit("bytes in one table, uncompressed", size)

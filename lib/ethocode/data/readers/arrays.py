@@ -11,7 +11,7 @@ import numpy as np
 import scipy.io
 
 from ethocode.arrays import Array
-from ethocode.data.limits import require_within_limit
+from ethocode.data.limits import require_archive_within_limit, require_within_limit
 from ethocode.data.readers.foreign import refuse_foreign_file
 from ethocode.errors import InputError
 
@@ -49,8 +49,7 @@ def read_variables(path: Path, choose: Choose, limit: str) -> dict[str, list[Arr
 
 def _archive(path: Path, choose: Choose, limit: str) -> dict[str, list[Array]]:
     with zipfile.ZipFile(path) as zipped:
-        size = sum(member.file_size for member in zipped.infolist())
-    require_within_limit("bytes in one table, uncompressed", size)
+        require_archive_within_limit(zipped)
     with np.load(path, allow_pickle=False) as archive:
         arrays = {name: np.asarray(archive[name]) for name in choose(archive.files)}
     require_within_limit(limit, sum(array.size for array in arrays.values()))

@@ -78,7 +78,7 @@ def _matrix_columns(table: Table, named: list[str], ticked: list[str]) -> list[s
     held = {column: set(map(mark, table.cells[column].unique())) for column in named}
     commonest = pd.Series([each for c in ticked for each in held[c] - {""}]).value_counts()
     usual = set(commonest.index[:2])
-    about_rows = words.KNOWN | words.CALENDAR | words.COUNT
+    about_rows = words.KNOWN | words.COUNT | {*words.DATE_PARTS, *words.CLOCK_PARTS}
     unexplained = [column for column in named if words.word(column) not in about_rows]
     may_be_odd = [column for column in unexplained if not table.cells[column].is_unique]
     found = [c for c in named if c in ticked + may_be_odd and held[c] & usual]

@@ -11,8 +11,6 @@ from ethocode.data.readers.table import Table
 from ethocode.data.readers.times import NO_DATE, lengths_of_time, moments
 from ethocode.errors import InputError, require_choice
 
-DATE_PARTS = ("year", "month", "day")
-CLOCK_PARTS = ("hour", "minute", "second")
 LIKE_A_DATE = re.compile(r"\d{1,4}([-/.])(\d\d?|[A-Za-z]{3})\1(\d{4}|\d\d?)(?!\d)")
 LIKE_A_CLOCK = re.compile(r"\d\d?:\d\d\b")
 UNITS = {"s": "seconds", "min": "minutes", "ms": "milliseconds", "h": "hours", "D": "days"}
@@ -43,13 +41,13 @@ def _date_columns(table: Table, free: list[str]) -> list[str]:
     """A whole date is best, then one that is spread over columns, and then a count of days."""
     found = table.candidates(words.DATE, has_digits, free)
     whole = [column for column in found if not _is_small(table.cells[column])]
-    return table.one("time", whole) or _spread(free, DATE_PARTS) or table.one("time", found)
+    return table.one("time", whole) or _spread(free, words.DATE_PARTS) or table.one("time", found)
 
 
 def _clock_columns(
     table: Table, free: list[str], date: list[str], others: Collection[str]
 ) -> list[str]:
-    spread = _spread(free, CLOCK_PARTS)
+    spread = _spread(free, words.CLOCK_PARTS)
     found = table.candidates(words.TIME, _is_clock, [c for c in free if c not in spread])
     if not found and not spread:
         found = table.candidates(others, has_digits)
@@ -104,7 +102,7 @@ def _part(column: str) -> str:
 
 def _joined(table: Table, columns: list[str]) -> list[pd.Series]:
     """The date and the clock, each as one column."""
-    date, clock = (_spread(columns, parts) for parts in (DATE_PARTS, CLOCK_PARTS))
+    date, clock = (_spread(columns, parts) for parts in (words.DATE_PARTS, words.CLOCK_PARTS))
     series = [table.cells[c] for c in columns if c not in date + clock]
     text = {_part(c): table.cells[c].astype(str).str.zfill(2) for c in date + clock}
     if date:
@@ -128,7 +126,7 @@ def counts_time(table: Table, columns: list[str]) -> bool:
 def row_times(table: Table, columns: list[str]) -> pd.DataFrame:
     """Each row's ``time``, in UTC if it has an offset, and its ``local time``."""
     *dates, last = _joined(table, columns)
-    order = table.options | ({"yearfirst": True} if _spread(columns, DATE_PARTS) else {})
+    order = table.options | ({"yearfirst": True} if _spread(columns, words.DATE_PARTS) else {})
     if counts_time(table, columns):
         start = moments(dates[0], order) if dates else moments(pd.Series("0:00", last.index), {})
         elapsed = lengths_of_time(last, _unit(table, str(last.name)))

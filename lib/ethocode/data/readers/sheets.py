@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from bs4 import UnicodeDammit
 
-from ethocode.data.limits import require_within_limit
+from ethocode.data.limits import require_archive_within_limit, require_within_limit
 from ethocode.data.readers import layout, tools
 from ethocode.data.readers.cells import as_list, clean
 from ethocode.data.readers.foreign import refuse_foreign_file, refuse_foreign_table
@@ -153,7 +153,7 @@ def _from_text(
 
 def _sheet_of(path: Path, sheet: str | None) -> pd.DataFrame:
     with zipfile.ZipFile(path) as archive:
-        require_within_limit(SIZE, sum(member.file_size for member in archive.infolist()))
+        require_archive_within_limit(archive)
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError(f"{path.name} isn't an Excel workbook.")
     sheets = pd.read_excel(
