@@ -135,13 +135,13 @@ page.record(
     l2=shown["spin glass, L2"],
     peak=f"{peak:g}",
     peak_accuracy=ec.plus_minus(*curve.loc[peak]),
-    winner=f"“{winner}”" if winner else "none of them",
+    winner=f"The winner is “{winner}”." if winner else "None of them is.",
 )
 page.finding(
     "Asked to name a hidden participant of a held-out fight, frequencies alone are right "
     f"{shown['frequency']} of the time, learned groups {shown['sparse code']}, and learned pairs "
-    f"{shown['spin glass, L2']} (± 1 s.d. over splits). The models have seen other fights from the "
-    "same days, so this is no forecast."
+    f"{shown['spin glass, L2']} (± 1 s.d. over splits). The fights were split at random, so this is "
+    "no forecast."
 )
 page.claim(
     "correlations",
