@@ -2,11 +2,12 @@ PYTHON ?= python3
 PROFILE ?= quick
 BIN := .venv/bin
 READY := .venv/installed
+TOOLS := .venv/test-tools
 
 .PHONY: book test check lint benchmarks calibration seeds record pdf sync clean
 
 book: $(READY)
-	$(BIN)/ethocode build --profile $(PROFILE)
+	$(BIN)/ethocode build --profile $(PROFILE) $(ARGS)
 
 # The slow one-time conversion of the hyena data happens first, rather than in each test worker.
 test: lint
@@ -17,12 +18,12 @@ test: lint
 check: lint
 	$(BIN)/pytest -q -n 2 -m "not slow" --doctest-modules tests lib
 
-lint: $(READY)
+lint: $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-benchmarks: $(READY) .venv/coniii/installed
+benchmarks: $(TOOLS) .venv/coniii/installed
 	$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable ".[benchmarks]"
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
@@ -42,6 +43,7 @@ seeds: $(READY)
 	touch $@
 
 pdf: $(READY)
+	$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable ".[pdf]"
 	$(BIN)/ethocode build --profile $(PROFILE) --pdf
 
 record: $(READY)
@@ -55,5 +57,9 @@ clean:
 
 $(READY): pyproject.toml requirements.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable .
+	touch $@
+
+$(TOOLS): $(READY)
 	$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable ".[test]"
 	touch $@

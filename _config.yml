@@ -11,7 +11,7 @@ execute:
 bibtex_bibfiles: [book/references.bib]
 
 parse:
-  myst_enable_extensions: [colon_fence, deflist, dollarmath, substitution]
+  myst_enable_extensions: [colon_fence, deflist, dollarmath]
 
 sphinx:
   extra_extensions:

@@ -26,12 +26,13 @@ dataset: str = "auto"  # a file, hyenas, simulated, or auto: hyenas if available
 options: dict = {}  # for the data set, such as {clan: serena.n, year: 2016}
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: ETHOCODE_PROFILE, or else quick
-min_age: float = 2.0  # years on 1 January, from which a hyena counts as an adult
+min_age: float = 2.0  # years on 1 January, from which an animal counts as an adult
 
 # %%
 page = ec.Page(globals())
 n_splits = page.effort.n_splits
 everything = page.load_societies(FEWEST_FIGHTS)
+
 cast_of = casts(everything)
 labels = list(everything)[:: page.effort.grid_stride]
 societies = {label: everything[label] for label in labels}
@@ -169,12 +170,12 @@ for name, table in {
 }.items():
     page.table(name, table.rename_axis("society").reset_index())
 typical = about.median()
-featured = "Talek 1989" if "Talek 1989" in labels else labels[0]
-cubs = "unknown" if pd.isna(typical["cubs"]) else f"{typical['cubs']:.0%}"
+featured = page.own_society if page.own_society in labels else labels[0]
+cubs = "unknown" if pd.isna(typical["cubs"]) else ec.Number(typical["cubs"], ".0%")
 page.record(
     n_societies=len(societies),
-    on_roll=f"{typical['on the roll']:.0%}",
-    fighters_on_roll=f"{typical['fighters on it']:.0%}",
+    on_roll=ec.Number(typical["on the roll"], ".0%"),
+    fighters_on_roll=ec.Number(typical["fighters on it"], ".0%"),
     cubs=cubs,
     n_casts=cast_of[labels].nunique(),
     featured=featured,
@@ -183,7 +184,7 @@ page.record(
     ),
     n_siblings=(rungs["siblings"] > null_rungs["siblings"]).sum(),
     n_beyond=(rungs["other pairs"] > null_rungs["other pairs"]).sum(),
-    min_age=f"{min_age:g}",
+    min_age=ec.Number(min_age, "g"),
 )
 
 # %% tags=["book", "claims"]
@@ -217,6 +218,7 @@ page.claim(
         over(rungs["being there"] - company(rungs)),
         over(null_rungs["being there"] - company(rungs)),
     ),
+    unit="bits",
 )
 for name, rung, statement in (
     (
@@ -234,6 +236,8 @@ for name, rung, statement in (
         control=f"{ec.interval(over(null_rungs[rung]), 'z.3f')} in null fights",
         rule="The interval of the difference, over casts, is above zero.",
         holds=above(over(rungs[rung] - null_rungs[rung])),
+        value=over(rungs[rung] - null_rungs[rung]),
+        unit="bits",
     )
 
 # %% tags=["book", "claims"]
@@ -249,6 +253,7 @@ page.claim(
     control=f"{points(null_lead)} in the adults' shuffled fights",
     rule="Its interval, over casts, is above zero.",
     **judged(above, over(leads["adults"]), null_lead),
+    unit="share",
 )
 traded = {label: ec.null_fights(each, seed) for label, each in societies.items()}
 dull = in_each(allies.accuracy_by_knowledge, traded, n_splits, random_state=seed)
@@ -261,6 +266,7 @@ page.claim(
     control=f"{points(null_lead)} in null fights",
     rule="Its interval, over casts, is above zero.",
     **judged(above, over(leads["among those present"]), null_lead),
+    unit="share",
 )
 grouped = as_share(over(sides["grouped"]))
 others = as_share(over(sides["others"]))
@@ -277,6 +283,7 @@ page.claim(
     **words,
     rule="Its interval, over casts, is above a half.",
     **judged(above, grouped, others, 0.5),
+    unit="share",
 )
 page.claim(
     "more_allied",
@@ -284,4 +291,6 @@ page.claim(
     **words,
     rule="The interval of the difference, over casts, is above zero.",
     holds=above(over(sides["grouped"] - sides["others"])),
+    value=over(sides["grouped"] - sides["others"]),
+    unit="share",
 )

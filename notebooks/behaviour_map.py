@@ -267,7 +267,9 @@ in_bout = posture.behaviours >= 0
 page.record(
     n_planted=posture.behaviours.max() + 1,
     n_found=len(small_map.peaks),
-    agreement=f"{adjusted_rand_score(posture.behaviours[in_bout], states[in_bout]):.2f}",
+    agreement=ec.Number(
+        adjusted_rand_score(posture.behaviours[in_bout], states[in_bout]), ".2f"
+    ),
     n_animals=len(animals.positions),
     n_states=len(behaviour_map.peaks),
 )
@@ -286,6 +288,8 @@ page.estimate(
     found=f"{first} frames a second",
     control=f"{' and '.join(thinned)}, in the same recordings",
     about="the method",
+    value=paused_share[animals.fps],
+    unit="share",
 )
 
 
@@ -314,4 +318,5 @@ page.claim(
     control=f"{ec.interval(null)} with the pauses shifted in time",
     rule="Its interval, over animals, is above 1.",
     **judged(above, real, null, 1),
+    unit="ratio",
 )

@@ -85,6 +85,7 @@ bases = ec.many_bases(
     n_elements=n_elements,
     random_state=seed,
 )
+n_elements = bases.n_elements
 ax = plots.plot_tiles(bases)
 page.figure("tiles", ax)
 
@@ -94,7 +95,8 @@ page.caption(
     f"After the paper's Fig. 5A. The first ten of {n_bases} bases fitted to the same "
     f"{len(bases.fights)} fights at λ = {sparseness}, each cut to its {bases.n_elements} largest "
     "elements. A stack is one group, and darker tiles are larger elements (orange if negative). "
-    "Thick boxes join maternal relatives; * marks the alpha female and † a policer.",
+    "Where they are known, thick boxes join maternal relatives, * marks the alpha female and † a "
+    "policer.",
 )
 
 # %% [markdown]
@@ -176,8 +178,8 @@ page.figure("network", ax)
 # %% tags=["caption"]
 page.caption(
     "network",
-    "After the paper's Fig. 5C. The 20 pairs with the largest covariance in the same fights. "
-    "Thicker lines are larger covariances (dotted if negative), and black ones join relatives.",
+    "After the paper's Fig. 5C. Up to 20 pairs, those with the largest covariance in the same fights. "
+    "Thicker lines are larger covariances (dotted if negative), and black ones join known relatives.",
 )
 
 # %% [markdown]
@@ -253,12 +255,12 @@ names = [", ".join(fights.names[member] for member in group) for group in ranked
 page.table("groups", pd.DataFrame({"group": names, "share of bases": ranked.to_numpy()}))
 page.record(
     n_bases=n_bases,
-    n_elements=bases.n_elements,
-    objective=ec.mean_and_sd(bases.fits["objective"], ",.0f"),
-    accuracy=ec.mean_and_sd(bases.fits["accuracy"]),
-    n_vectors=f"{bases.fits['n_vectors'].mean():.0f}",
-    loners_objective=f"{loners.objective_:,.0f}",
-    loners_accuracy=f"{loners.score(fights[split[1]]):.1%}",
+    n_elements=n_elements,
+    objective=ec.Number.mean_of(bases.fits["objective"], ",.0f"),
+    accuracy=ec.Number.mean_of(bases.fits["accuracy"], ".1%"),
+    n_vectors=ec.Number(bases.fits["n_vectors"].mean(), ".0f"),
+    loners_objective=ec.Number(loners.objective_, ",.0f"),
+    loners_accuracy=ec.Number(loners.score(fights[split[1]]), ".1%"),
     loners_vectors=loners.components_.any(axis=1).sum(),
 )
 # One animal alone is no group, though the paper counts it as one.
@@ -275,15 +277,15 @@ if shared:
 if known:
     shares = pd.DataFrame(
         {
-            "fitted": fitted.apply(ec.mean_and_sd, style=".0%"),
-            "by chance": null.apply(ec.mean_and_sd, style=".0%"),
+            "fitted": fitted.apply(ec.Number.mean_of, style=".0%"),
+            "by chance": null.apply(ec.Number.mean_of, style=".0%"),
         }
     )
     page.table("meaning", shares.rename_axis("meaning").reset_index())
     kin = ec.kin_agreement(list(bases.groups[0]), fights)
     page.record(
-        kin_pairs=f"{np.nan_to_num(kin['precision']):.0%}",
-        kin_chance=f"{kin['chance']:.0%}",
+        kin_pairs=ec.Number(np.nan_to_num(kin["precision"]), ".0%"),
+        kin_chance=ec.Number(kin["chance"], ".0%"),
     )
 
 # %% tags=["book", "claims"]
@@ -324,6 +326,7 @@ page.claim(
     **both("excess cost", ".1%", "above the lowest, on average"),
     rule="Its interval, over bases, is below a tenth.",
     **judged(below, real["excess cost"], dull["excess cost"], 0.1),
+    unit="share",
 )
 page.claim(
     "small_groups",
@@ -332,6 +335,7 @@ page.claim(
     **both("small", ".0%", "have 1 to 3 members"),
     rule="Its interval, over bases, is above a half.",
     **judged(above, real["small"], dull["small"], 0.5),
+    unit="share",
 )
 page.estimate(
     "overlap",
@@ -339,6 +343,9 @@ page.estimate(
     published="43%",
     **both("overlap", ".0%"),
     alike=about_equal(real["overlap"], dull["overlap"]),
+    value=real["overlap"],
+    control_value=dull["overlap"],
+    unit="share",
 )
 page.estimate(
     "covariant",
@@ -346,6 +353,9 @@ page.estimate(
     published="94%",
     **both("covariant", ".0%"),
     alike=above(dull["covariant"], 0.5),
+    value=real["covariant"],
+    control_value=dull["covariant"],
+    unit="share",
 )
 page.claim(
     "same_sign",
@@ -354,6 +364,7 @@ page.claim(
     **both("mixed", ".1%", "of vectors mix signs"),
     rule="Its interval, over bases, is below a tenth.",
     **judged(below, real["mixed"], dull["mixed"], 0.1),
+    unit="share",
 )
 page.claim(
     "no_negative",
@@ -362,6 +373,7 @@ page.claim(
     **both("negative", ".1f", "of the 20 largest in all the fights are negative"),
     rule="The interval of that count, over days, is below 1.",
     **judged(below, real["negative"], dull["negative"], 1),
+    unit="pairs",
 )
 if known:
     lead = lead_in_meaning(fitted, null)
@@ -378,4 +390,5 @@ if known:
         control=f"{points(null_lead)} for the bases of shuffled fights",
         rule="Its interval, over the substituted bases, is above zero.",
         **judged(above, lead, null_lead),
+        unit="share",
     )

@@ -104,13 +104,15 @@ page.caption(
 # animal under two names.
 
 # %%
-ax = plots.plot_raster(fights)
+shown = fights[:5000]  # more would merge into a solid block
+ax = plots.plot_raster(shown)
 page.figure("raster", ax)
 
 # %% tags=["caption"]
 page.caption(
     "raster",
-    f"All {len(fights):,} fights. A tick marks each individual who took part in a fight.",
+    f"{'All' if len(shown) == len(fights) else 'The first'} {len(shown):,} fights. A tick marks each "
+    "individual who took part in a fight.",
 )
 
 # %% [markdown]
@@ -166,20 +168,21 @@ page.alt_text(
 )
 n_fights, n_individuals = fights.shape
 busiest = fights.names[fights.counts.argmax()]
-busiest_share = f"{fights.counts.max() / n_fights:.0%}"
+busiest_share = ec.Number(fights.counts.max() / n_fights, ".0%")
 page.record(
-    n_fights=f"{n_fights:,}",
+    n_fights=n_fights,
     n_individuals=n_individuals,
-    filled=f"{fights.matrix.mean():.1%}",
+    filled=ec.Number(fights.matrix.mean(), ".1%"),
     busiest=busiest,
     busiest_share=busiest_share,
-    quietest_share=f"{fights.counts.min() / n_fights:.1%}",
-    mean_size=f"{fights.sizes.mean():.1f}",
+    quietest_share=ec.Number(fights.counts.min() / n_fights, ".1%"),
+    mean_size=ec.Number(fights.sizes.mean(), ".1f"),
     sizes=f"{fights.sizes.min()} to {fights.sizes.max()}",
-    small_share=f"{np.mean(fights.sizes <= 3):.0%}",
-    n_distinct=f"{len(np.unique(fights.matrix, axis=0)):,}",
-    n_pairs=f"{len(together):,}",
-    rare_pairs=f"{np.sum(together < 5) / max(len(together), 1):.0%}",
+    small_share=ec.Number(np.mean(fights.sizes <= 3), ".0%"),
+    n_distinct=len(np.unique(fights.matrix, axis=0)),
+    n_pairs=len(together),
+    n_digits=round(n_individuals * np.log10(2)),
+    rare_pairs=ec.Number(np.sum(together < 5) / max(len(together), 1), ".0%"),
 )
 page.table("individuals", pd.DataFrame({"name": fights.names, "fights": fights.counts}))
 page.finding(

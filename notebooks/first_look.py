@@ -105,6 +105,6 @@ page.alt_text(
     basis="A grid of patterns by individuals, mostly white, with a few dark cells in each row."
 )
 page.record(
-    n_fights=f"{len(fights):,}",
+    n_fights=len(fights),
     n_individuals=len(fights.names),
 )

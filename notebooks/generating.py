@@ -257,13 +257,8 @@ diagnostics = [
 ]
 columns = ["model", "burn-in", "thinning", "R-hat", "settled"]
 page.table("chains", pd.DataFrame(diagnostics, columns=columns))
-shown = {
-    name: ec.interval(divergence[name]) if name in generated else "ran away"
-    for name in attempts
-}
-page.table(
-    "divergence", pd.DataFrame(shown.items(), columns=["model", "bits (95% interval)"])
-)
+shown = {name: ec.Number(divergence.get(name, np.nan)) for name in attempts}
+page.table("divergence", pd.DataFrame(shown.items(), columns=["model", "bits"]))
 compared = {name: generated[name] for name in chains} | {"in-sample fights": seen}
 errors = ec.compare_statistics(unseen, compared)
 page.table("statistics", errors.sort_values("statistic", kind="stable"), "{:.2g}")
@@ -274,16 +269,16 @@ lost = {
 }
 page.record(
     ran_away="; ".join(f"{name}: {share}" for name, share in lost.items()),
-    fitted_energy=f"{models['sparse code'].mean_energy_:.2f}",
+    fitted_energy=ec.Number(models["sparse code"].mean_energy_, ".2f"),
     generated_energy="not available",
     flow_error="not available",
 )
 if "sparse code" in chains:
-    page.record(generated_energy=f"{chains['sparse code'].energies.mean():.2f}")
+    page.record(generated_energy=ec.Number(chains["sparse code"].energies.mean(), ".2f"))
 if "spin glass" in chains:
     glass = generated["spin glass"]
     gap = ec.co_occurrence(glass) / len(glass) - ec.co_occurrence(seen) / len(seen)
-    page.record(flow_error=f"{np.abs(gap).max():.3f}")
+    page.record(flow_error=ec.Number(np.abs(gap).max(), ".3f"))
 
 # %% tags=["book"]
 closest = ec.clear_winner(divergence, lowest=True)
@@ -358,6 +353,7 @@ for name, rival, words, published in (
         control=f"{ec.interval(null[rival], 'z.2f')} in shuffled fights",
         rule="The interval of the difference in divergence, over days, is above zero.",
         **judged(above, real[rival], null[rival]),
+        unit="bits",
     )
 page.claim(
     "other_statistics",
@@ -367,6 +363,7 @@ page.claim(
     control=f"{ec.interval(null['factor'], '.1f')} in shuffled fights",
     rule="For the statistic on which they differ most, the interval over days is below 2.",
     **judged(below, real["factor"], null["factor"], 2),
+    unit="ratio",
 )
 page.estimate(
     "temperature",
@@ -375,4 +372,6 @@ page.estimate(
     found=f"T = {ec.interval(real['T'], '.3f')}",
     control=f"{ec.interval(null['T'], '.3f')} in shuffled fights",
     alike=about_equal(real["T"], null["T"]),
+    value=real["T"],
+    control_value=null["T"],
 )

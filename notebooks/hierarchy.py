@@ -23,7 +23,7 @@ from ethocode import plots
 from ethocode.studies.sequences.hierarchy import known_shapes, plot_shapes
 
 # %% tags=["parameters"]
-dataset: str = "auto"  # a file, flies, simulated, or auto: flies if available
+dataset: str = "auto"  # a file, flies, finch, simulated, or auto: flies if here
 options: dict = {}  # for the data set, such as {strength: 0.5} if simulated
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: ETHOCODE_PROFILE, or else quick
@@ -37,11 +37,11 @@ demonstrations: bool = True  # also run the examples that use simulated data
 
 # %%
 page = ec.Page(globals())
-flies = page.load_sequences()
+sequences = page.load_sequences()
 effort = page.effort
-longest = int(ec.log_spaced_lags(flies)[-1])
+longest = int(ec.log_spaced_lags(sequences)[-1])
 lag = min(lag, longest)
-top = min(max_clusters, np.count_nonzero(flies.occupancy) - 1)
+max_clusters = min(max_clusters, np.count_nonzero(sequences.occupancy) - 1)
 
 # %% [markdown]
 # ## Treeness
@@ -85,15 +85,15 @@ for stack, by_hand in ((tree, 1), (crossed, 0.75)):
 # States are weighted by their share of the time, so a rare state that changes sides costs little.
 
 # %%
-[joint] = ec.transition_counts(flies, lag)
-levels = ec.best_partitions(joint, range(1, top + 1), random_state=seed)
-ax = plots.plot_flow(ec.matched_labels(levels), flies.occupancy)
+[joint] = ec.transition_counts(sequences, lag)
+levels = ec.best_partitions(joint, range(1, max_clusters + 1), random_state=seed)
+ax = plots.plot_flow(ec.matched_labels(levels), sequences.occupancy)
 page.figure("flow", ax)
 
 # %% tags=["caption"]
 page.caption(
     "flow",
-    f"The best partitions for predicting {flies.in_words(lag)} ahead. The height of a cluster, or a "
+    f"The best partitions for predicting {sequences.in_words(lag)} ahead. The height of a cluster, or a "
     "ribbon, is its share of the time. Grey ribbons come from a cluster's main parent, and "
     "orange ones from anywhere else. In a tree there would be no orange.",
 )
@@ -108,17 +108,17 @@ page.caption(
 # %%
 n_surrogates = 4 * effort.n_trials - 1
 trials = ec.treeness_trials(
-    flies,
+    sequences,
     [lag],
-    top,
+    max_clusters,
     n_surrogates=n_surrogates,
     n_resamples=n_surrogates,
     random_state=seed,
 )
-headline = min(6, top)
+headline = min(6, max_clusters)
 lags = np.unique(np.geomspace(1, min(10 * lag, longest), 7).round().astype(int))
 by_lag = ec.treeness_trials(
-    flies,
+    sequences,
     lags,
     headline,
     n_surrogates=effort.n_trials,
@@ -132,7 +132,7 @@ plots.plot_treeness(trials, left).set_title(f"A  At lag {lag}")
 plots.plot_treeness(by_lag[by_lag["levels"] == headline], right, against="lag")
 right.get_legend().remove()
 right.set(title=f"B  With {headline} levels", ylabel="")
-plots.seconds_axis(right, flies.step_seconds)
+plots.seconds_axis(right, sequences.step_seconds)
 left.figure.align_titles()
 page.figure("treeness", left)
 
@@ -140,7 +140,7 @@ page.figure("treeness", left)
 page.caption(
     "treeness",
     f"Bands are ± 1 s.d. over surrogates, each clustered afresh: {n_surrogates} of each kind in "
-    f"A, and {effort.n_trials} in B. The data's band is over as many resamples of the animals.",
+    f"A, and {effort.n_trials} in B. The data's band is over as many resamples of the {sequences.unit}s.",
 )
 
 # %% [markdown]
@@ -148,7 +148,7 @@ page.caption(
 # times a power of its matrix, and that has no sampling noise.
 
 # %%
-chain = ec.transition_matrix(flies)
+chain = ec.transition_matrix(sequences)
 exact = chain.stationary[:, None] * chain.power(lag)
 if ec.mutual_information(exact) < 1e-9:  # then any partition is as good as another
     exact_score = "nothing, having no information left"
@@ -156,7 +156,7 @@ else:
     exact_levels = ec.best_partitions(
         exact, range(1, min(headline, len(exact)) + 1), random_state=seed
     )
-    exact_score = f"{ec.treeness(exact_levels, chain.stationary):.2f}"
+    exact_score = ec.Number(ec.treeness(exact_levels, chain.stationary))
 print(f"The exact chain scores {exact_score}.")
 
 # %% [markdown]
@@ -178,7 +178,7 @@ tests = {
     for name, each in known.items()
 }
 try:
-    tests["the data"] = ec.hierarchy_test(flies, lag, random_state=seed)
+    tests["the data"] = ec.hierarchy_test(sequences, lag, random_state=seed)
 except ec.TooLittleDataError as error:
     page.skip(str(error))
 if any(test.errors for test in tests.values()):
@@ -187,7 +187,7 @@ if any(test.errors for test in tests.values()):
 # %% tags=["caption"]
 page.caption(
     "shapes",
-    "How badly each shape fits the traffic between clusters, in held-out animals. The shortest bar "
+    "How badly each shape fits the traffic between clusters, in held-out data. The shortest bar "
     "is the best fit. “Nested” means that the tree beats both of the others, with p ≤ 0.05. A row "
     "with no bars has fewer than four distinct clusters.",
 )
@@ -199,12 +199,12 @@ page.caption(
 # %%
 sizes = range(4, 8) if "the data" in tests else []
 by_size = {
-    k: ec.hierarchy_test(flies, lag, max_clusters=k, random_state=seed) for k in sizes
+    k: ec.hierarchy_test(sequences, lag, max_clusters=k, random_state=seed) for k in sizes
 }
 rows = [
     {"clusters allowed": k, "distinct": test.n_clusters}
     | {
-        f"lead over {rival}": ec.interval(lead, "z.3f")
+        f"lead over {rival}": ec.Number(lead, "z.3f")
         for rival, lead in test.leads.items()
     }
     for k, test in by_size.items()
@@ -223,19 +223,19 @@ page.alt_text(
     flow="Columns of one, two, three and more clusters, joined by ribbons that mostly split.",
     treeness="Treeness against the number of levels and against lag, for the data and four "
     "comparisons.",
-    shapes="For each set of animals, three bars: the error of flat modules, a tree and a ring.",
+    shapes="For each set of sequences, three bars: the error of flat modules, a tree and a ring.",
 )
 page.table("trials", trials)
-forward, backward = ec.path_entropies(levels[:headline], flies.occupancy)
+forward, backward = ec.path_entropies(levels[:headline], sequences.occupancy)
 scores = trials[trials["levels"] == headline].groupby("source")["treeness"]
 value = scores.mean()["data"]
-shown = {name: ec.mean_and_sd(values, ".2f") for name, values in scores}
+shown = {name: ec.Number.mean_of(values) for name, values in scores}
 page.record(
-    lag=flies.in_words(lag),
+    lag=sequences.in_words(lag),
     levels=headline,
-    forward=f"{forward:.2f}",
-    backward=f"{backward:.2f}",
-    treeness=f"{value:.2f}",
+    forward=ec.Number(forward, ".2f"),
+    backward=ec.Number(backward, ".2f"),
+    score=ec.Number(value),
     ring=shown["ring"],
     chain=shown["one chain for all"],
     floor=shown["permuted"],
@@ -257,8 +257,8 @@ if demonstrations:
         name: ec.treeness(found[name][:6], known[name].occupancy) for name in known
     }
     page.record(
-        planted=f"{planted['nested moods']:.2f}",
-        flat=f"{planted['unrelated moods']:.2f}",
+        planted=ec.Number(planted["nested moods"], ".2f"),
+        flat=ec.Number(planted["unrelated moods"], ".2f"),
         n_recovered=n_recovered,
     )
 
@@ -339,9 +339,12 @@ page.claim(
     found=f"that a tree fits better by at least {ec.interval(weakest(by_size, 'flat'), 'z.0%')} of the "
     "distance between clusters",
     control=f"{ec.interval(weakest(flat_tests, 'flat'), 'z.0%')} in simulated flies with unrelated moods",
-    rule=f"Its interval, over animals, is above {SLIGHT:.0%} with each of 4 to 7 clusters.",
+    rule=f"Its interval, over {sequences.unit}s, is above {SLIGHT:.0%} with each of 4 to 7 clusters.",
     holds=not_flat,
     control_holds=at_every_size(flat_tests, "flat", SLIGHT),
+    value=weakest(by_size, "flat"),
+    control_value=weakest(flat_tests, "flat"),
+    unit="share",
 )
 page.claim(
     "tree",
@@ -354,4 +357,7 @@ page.claim(
     rule="A tree also beats a ring, with each of 5 to 7 clusters. If they disagree, it is undecided.",
     holds=all_of([not_flat, at_every_size(finer, "ring", 0)]),
     control_holds=all(test.nested for test in ring_tests.values()),
+    value=weakest(finer, "ring"),
+    control_value=weakest(ring_tests, "ring"),
+    unit="share",
 )

@@ -23,7 +23,7 @@ import ethocode as ec
 from ethocode import plots
 
 # %% tags=["parameters"]
-dataset: str = "auto"  # a file, flies, simulated, or auto: flies if available
+dataset: str = "auto"  # a file, flies, finch, simulated, or auto: flies if here
 options: dict = {}  # for the data set, such as {strength: 0.5} if simulated
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: ETHOCODE_PROFILE, or else quick
@@ -33,10 +33,10 @@ demonstrations: bool = True  # also draw the frames for the slider in the chapte
 
 # %%
 page = ec.Page(globals())
-flies = page.load_sequences()
-longest = int(ec.log_spaced_lags(flies)[-1])
+sequences = page.load_sequences()
+longest = int(ec.log_spaced_lags(sequences)[-1])
 lag = min(lag, longest)
-[joint] = ec.transition_counts(flies, lag)
+[joint] = ec.transition_counts(sequences, lag)
 
 # %% [markdown]
 # ## Blahut–Arimoto
@@ -83,7 +83,8 @@ print(p_z_x.round(2))
 lags = sorted({1, min(10, longest), lag, min(10 * lag, longest)})
 betas = np.geomspace(1, 1000, 45)
 curves = {
-    each: ec.soft_bottleneck(ec.transition_counts(flies, each)[0], betas) for each in lags
+    each: ec.soft_bottleneck(ec.transition_counts(sequences, each)[0], betas)
+    for each in lags
 }
 ax = plots.plot_bottleneck(curves)
 page.figure("curves", ax)
@@ -92,7 +93,7 @@ page.figure("curves", ax)
 page.caption(
     "curves",
     f"The bottleneck at {len(betas)} values of β from 1 to 1,000, from counts pooled over all "
-    "animals. Dotted lines are all the information that the present has about that future.",
+    f"{sequences.unit}s. Dotted lines are all the information that the present has about that future.",
 )
 
 # %% [markdown]
@@ -128,15 +129,16 @@ print(f"The best labels are {labels}, and they keep {bits:.2f} bits.")
 # renumbers them so that colours carry over.
 
 # %%
-counts = list(range(1, min(max_clusters, flies.n_states) + 1))
+max_clusters = min(max_clusters, sequences.n_states)
+counts = list(range(1, max_clusters + 1))
 partitions = ec.best_partitions(joint, counts, random_state=seed)
-if flies.map:
+if sequences.map:
     n_rows = int(np.ceil(len(counts) / 5))
     grid = np.ravel(plots.panels(n_rows, 5, height=0.3 + 1.55 * n_rows))
     for ax in grid:
         ax.set_axis_off()
     for ax, k, labels in zip(grid, counts, ec.matched_labels(partitions), strict=False):
-        plots.plot_partition(flies.map, labels, ax).set_title(f"K = {k}", size=9)
+        plots.plot_partition(sequences.map, labels, ax).set_title(f"K = {k}", size=9)
     page.figure("partitions", grid)
 else:
     page.skip(
@@ -146,7 +148,7 @@ else:
 # %% tags=["caption"]
 page.caption(
     "partitions",
-    f"The best partitions found for predicting {flies.in_words(lag)} ahead. A cluster keeps its colour "
+    f"The best partitions found for predicting {sequences.in_words(lag)} ahead. A cluster keeps its colour "
     "from one map to the next where it can; beyond 13 clusters, colours repeat.",
 )
 
@@ -161,19 +163,19 @@ kept = pd.Series(
     [ec.partition_information(joint, labels) for labels in partitions], counts
 )
 limit = ec.mutual_information(joint)
-several = len(set(flies.animals)) > 1
-folds = ec.held_out_prediction(flies, lag, counts, random_state=seed) if several else None
+several = len(set(sequences.animals)) > 1
+folds = (
+    ec.held_out_prediction(sequences, lag, counts, random_state=seed) if several else None
+)
 ax = plots.plot_cluster_gain(kept, limit=limit, folds=folds)
 page.figure("gain", ax)
 
 # %% tags=["caption"]
 if several:
-    band = (
-        f"The band is ± 1 s.e. over {folds['fold'].nunique()} sets of held-out animals."
-    )
+    band = f"The band is ± 1 s.e. over {folds['fold'].nunique()} sets of held-out {sequences.unit}s."
 else:
-    band = "With one animal, none can be held out."
-page.caption("gain", f"What K clusters predict, {flies.in_words(lag)} ahead. {band}")
+    band = "With one recording, none can be held out."
+page.caption("gain", f"What K clusters predict, {sequences.in_words(lag)} ahead. {band}")
 
 # %% [markdown]
 # To choose a number of clusters for your own data, look for where the held-out line stops rising by
@@ -187,39 +189,52 @@ page.caption("gain", f"What K clusters predict, {flies.in_words(lag)} ahead. {ba
 # aren't part of the lesson.
 
 # %% tags=["book"]
+from ethocode.uncertainty import mean_interval
+
 page.alt_text(
     curves="Concave curves of prediction against complexity, one for each lag.",
     partitions="A grid of behaviour maps, each divided into one more coloured cluster than the last.",
-    gain="Information against the number of clusters, in all animals and in held-out ones.",
+    gain="Information against the number of clusters, in all the data and in held-out parts of it.",
 )
 members = pd.DataFrame(partitions.T + 1, columns=[f"K = {k}" for k in counts])
 page.table(
-    "partitions", pd.concat([pd.Series(flies.states, name="state"), members], axis=1)
+    "partitions", pd.concat([pd.Series(sequences.states, name="state"), members], axis=1)
 )
+if not sequences.map:
+    page.table(
+        "few",
+        members.iloc[:, 1:6]
+        .assign(state=sequences.states)
+        .set_index("state")
+        .reset_index(),
+    )
 page.table("information", pd.DataFrame({"clusters": counts, "bits": kept}), "{:.5f}")
 
 
 def map_of(k):
-    ax = plots.plot_partition(flies.map, ec.matched_labels(partitions)[k - 1])
+    ax = plots.plot_partition(sequences.map, ec.matched_labels(partitions)[k - 1])
     ax.set_title(f"{kept[k]:.3f} of {limit:.3f} bits", loc="center")
     return ax
 
 
-if demonstrations and flies.map:
+if demonstrations and sequences.map:
     alt = "The behaviour map, divided into coloured clusters."
     page.explorable(
         "clusters", map_of, counts[:12], label="the number of clusters", alt=alt
     )
 
 # %% tags=["book"]
-n_visited = np.count_nonzero(flies.occupancy)
+n_visited = np.count_nonzero(sequences.occupancy)
 few = min(6, counts[-1], max(n_visited // 2, 1))
 page.record(
-    lag=flies.in_words(lag), limit=f"{limit:.2f}", n_states=flies.n_states, few=few
+    lag=sequences.in_words(lag),
+    limit=ec.Number(limit, unit="bits"),
+    n_states=sequences.n_states,
+    few=few,
 )
 if several:
     scores = folds.loc[folds["clusters"] == few, "held out"]
-    page.record(held_out=ec.plus_minus(scores.mean(), scores.sem(), ".2f"))
+    page.record(held_out=ec.Number(mean_interval(scores), unit="bits"))
 if few > 1 and limit > 0:
     page.finding(
         f"The {n_visited} states, merged into {few} clusters, keep {kept[few] / limit:.0%} of the "
@@ -240,18 +255,20 @@ def share_kept(sequences, labels):
     return t_interval(share(total), error, len(own))
 
 
-dull = ec.shannon_shuffle(flies, random_state=seed)
+dull = ec.shannon_shuffle(sequences, random_state=seed)
 [labels] = ec.best_partitions(
     ec.transition_counts(dull, lag)[0], [few], random_state=seed
 )
-real = share_kept(flies, partitions[few - 1])
+real = share_kept(sequences, partitions[few - 1])
 null = share_kept(dull, labels)
 page.claim(
     "few_clusters",
     "A few clusters keep most of what the present says about the distant future.",
     published="no number given",
-    found=f"{few} clusters keep {ec.interval(real, '.0%')} of it, {flies.in_words(lag)} ahead",
-    control=f"{ec.interval(null, '.0%')} for memoryless animals that only differ from each other",
-    rule="Its interval, over animals, is above a half.",
+    found=f"{few} clusters keep {ec.interval(real, '.0%')} of it, {sequences.in_words(lag)} ahead",
+    control=f"{ec.interval(null, '.0%')} for memoryless {sequences.unit}s that only differ from "
+    "each other",
+    rule=f"Its interval, over {sequences.unit}s, is above a half.",
     **judged(above, real, null, 0.5),
+    unit="share",
 )

@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # Is a fly a Markov chain?
+# # Is behaviour a Markov chain?
 #
 # We count transitions at several lags, boil each matrix down to its eigenvalues, and make
 # memoryless copies of the data to compare them with.
@@ -19,7 +19,7 @@ import ethocode as ec
 from ethocode import plots
 
 # %% tags=["parameters"]
-dataset: str = "auto"  # a file, flies, simulated, or auto: flies if available
+dataset: str = "auto"  # a file, flies, finch, simulated, or auto: flies if here
 options: dict = {}  # for the data set, such as {strength: 0.5} if simulated
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: ETHOCODE_PROFILE, or else quick
@@ -27,30 +27,30 @@ shown_lag: int = 100  # the lag at which whole matrices are compared
 demonstrations: bool = True  # also draw the frames for the slider in the chapter
 
 # %% [markdown]
-# `flies.arrays` holds one array of state numbers for each recording. No lag can be longer than a
+# `sequences.arrays` holds one array of state numbers for each recording. No lag can be longer than a
 # recording, so we let the data set the range of lags.
 
 # %%
 page = ec.Page(globals())
-flies = page.load_sequences()
-lags = ec.log_spaced_lags(flies, 18)
+sequences = page.load_sequences()
+lags = ec.log_spaced_lags(sequences, 18)
 shown_lag = min(shown_lag, int(lags[-1]))
 
 # %%
-stretch = flies.arrays[flies.lengths.argmax()][:3000]
-if flies.map is None:
+stretch = sequences.arrays[sequences.lengths.argmax()][:3000]
+if sequences.map is None:
     right = plots.panels(height=3)
 else:
     left, right = plots.panels(1, 2, height=3, width_ratios=[1, 1.3])
-    plots.plot_map(flies.map, left).set_title("The behaviour map")
-plots.plot_ethogram(stretch, right).set_title("One animal")
+    plots.plot_map(sequences.map, left).set_title("The behaviour map")
+plots.plot_ethogram(stretch, right).set_title("One recording")
 page.figure("behaviour", right)
 
 # %% tags=["caption"]
 page.caption(
     "behaviour",
-    f"Behaviour as {flies.n_states} states, and {len(stretch):,} steps of the longest recording. "
-    "On a map, each cell is one state.",
+    f"Behaviour as {sequences.n_states} states, and {len(stretch):,} steps of the longest recording. "
+    + ("On the map, each cell is one state." if sequences.map else ""),
 )
 
 # %% [markdown]
@@ -89,8 +89,8 @@ print("T(1) squared:", one @ one, "T(2):", two, sep="\n")
 
 # %%
 def side_by_side(lag):
-    one_step = ec.transition_matrix(flies, 1)
-    measured = ec.transition_matrix(flies, lag)
+    one_step = ec.transition_matrix(sequences, 1)
+    measured = ec.transition_matrix(sequences, lag)
     matrices = [
         ("T(1), measured", one_step.states, one_step.matrix),
         (f"T({lag}), measured", measured.states, measured.matrix),
@@ -98,7 +98,7 @@ def side_by_side(lag):
     ]
     axes = plots.panels(1, 3, height=2.8)
     for ax, (title, states, matrix) in zip(axes, matrices, strict=True):
-        chance = flies.occupancy[states]
+        chance = sequences.occupancy[states]
         plots.plot_transition_matrix(matrix, ax, baseline=chance, colorbar=ax is axes[-1])
         ax.set_title(title)
     return axes
@@ -111,7 +111,7 @@ page.caption(
     "matrices",
     "Transition probabilities, each divided by the overall frequency of the later state. Blue "
     "is likelier than chance and red less likely. White means that the present state says "
-    "nothing. All animals are pooled.",
+    f"nothing. All {sequences.unit}s are pooled.",
 )
 
 # %% [markdown]
@@ -136,13 +136,14 @@ assert np.allclose(ec.lag_profile(toy, [1, 2], n_modes=1).moduli, [[0], [1]])
 
 # %% [markdown]
 # `lag_profile` does that at every lag. For its error bars it redraws whole animals, since
-# neighbouring steps of one animal are far from independent.
+# neighbouring steps of one animal are far from independent. If the data is of one animal, or doesn't
+# say whose it is, whole recordings serve instead, and `sequences.unit` says so.
 
 # %%
 n_resamples = page.effort.n_resamples
-data = ec.lag_profile(flies, lags, n_resamples=n_resamples, random_state=seed)
+data = ec.lag_profile(sequences, lags, n_resamples=n_resamples, random_state=seed)
 ax = plots.plot_eigenvalues(data)
-plots.seconds_axis(ax, flies.step_seconds)
+plots.seconds_axis(ax, sequences.step_seconds)
 page.figure("eigenvalues", ax)
 
 # %% tags=["caption"]
@@ -150,7 +151,7 @@ page.caption(
     "eigenvalues",
     "The leading eigenvalues of T(τ), after the first. Dashed lines are what a Markov chain "
     f"with the same T(1) would give. Bands are ± 1 s.e., from {n_resamples} resamples of the "
-    f"animals. {' '.join(data.notes)}",
+    f"{sequences.unit}s. {' '.join(data.notes)}",
 )
 
 # %% [markdown]
@@ -193,19 +194,19 @@ print("T(2) after shuffling:", lagged_matrix([ours], 2, 2).round(1), sep="\n")
 
 # %%
 surrogates = {
-    "one chain each": ec.shannon_shuffle(flies, random_state=seed),
-    "one chain for all": ec.shannon_shuffle(flies, pooled=True, random_state=seed),
-    "noise floor": ec.scramble(flies, random_state=seed),
+    "one chain each": ec.shannon_shuffle(sequences, random_state=seed),
+    "one chain for all": ec.shannon_shuffle(sequences, pooled=True, random_state=seed),
+    "noise floor": ec.scramble(sequences, random_state=seed),
 }
 profiles = {name: ec.lag_profile(each, lags) for name, each in surrogates.items()}
 ax = plots.plot_slowest_mode({"data": data} | profiles)
-plots.seconds_axis(ax, flies.step_seconds)
+plots.seconds_axis(ax, sequences.step_seconds)
 page.figure("shuffles", ax)
 
 # %% tags=["caption"]
 page.caption(
     "shuffles",
-    "The slowest mode of the data (± 1 s.e. over animals), and of one draw of each surrogate. "
+    f"The slowest mode of the data (± 1 s.e. over {sequences.unit}s), and of one draw of each surrogate. "
     "The noise floor is the same steps in random order.",
 )
 
@@ -217,7 +218,7 @@ page.caption(
 
 # %% tags=["book"]
 page.alt_text(
-    behaviour="The states of behaviour, and one animal's state plotted against time.",
+    behaviour="The states of behaviour, and one recording's state plotted against time.",
     matrices="Three matrices: one step, many steps as measured, and many steps as a chain predicts.",
     eigenvalues="Four eigenvalue moduli against lag, each with the dashed curve of a Markov chain.",
     shuffles="The second eigenvalue against lag, for the data, two Markov surrogates and a noise "
@@ -226,11 +227,11 @@ page.alt_text(
 page.table("eigenvalues", data.to_frame(), "{:.4f}")
 if demonstrations:
     alt = "The measured transition matrix beside the one that a Markov chain predicts."
-    stops = ec.log_spaced_lags(flies, 11).tolist()
+    stops = ec.log_spaced_lags(sequences, 11).tolist()
     page.explorable("lag", side_by_side, stops, label="the lag τ", alt=alt)
 
 # %% tags=["book"]
-compared = {"data": flies} | {
+compared = {"data": sequences} | {
     name: surrogates[name] for name in ("one chain each", "one chain for all")
 }
 now = {
@@ -239,19 +240,20 @@ now = {
 }
 slowest = {name: each.moduli[0, 0] for name, each in now.items()}
 page.record(
-    n_animals=len(set(flies.animals)),
-    n_states=flies.n_states,
-    n_steps=f"{flies.lengths.sum():,}",
+    n_animals=len(set(sequences.animals)),
+    n_states=sequences.n_states,
+    merged="no" if sequences.repeats else "yes",
+    n_steps=sequences.lengths.sum(),
     shown_lag=shown_lag,
-    shown_time=flies.in_words(shown_lag),
-    slowest_at_one=f"{data.moduli[0, 0]:.3f}",
-    markov_timescale=flies.in_words(round(min(data.timescales[0, 0], 1e9))),
-    markov_predicts=f"{data.moduli[0, 0] ** shown_lag:.3f}",
-    measured=f"{slowest['data']:.2f}",
-    one_each=f"{slowest['one chain each']:.2f}",
-    last_lag=flies.in_words(data.lags[-1]),
-    data_at_last=f"{data.moduli[-1, 0]:.2f}",
-    one_each_at_last=f"{profiles['one chain each'].moduli[-1, 0]:.2f}",
+    shown_time=sequences.in_words(shown_lag),
+    slowest_at_one=ec.Number(data.moduli[0, 0], ".3f"),
+    markov_timescale=sequences.in_words(round(min(data.timescales[0, 0], 1e9))),
+    markov_predicts=ec.Number(data.moduli[0, 0] ** shown_lag, ".3f"),
+    measured=ec.Number(slowest["data"], ".2f"),
+    one_each=ec.Number(slowest["one chain each"], ".2f"),
+    last_lag=sequences.in_words(data.lags[-1]),
+    data_at_last=ec.Number(data.moduli[-1, 0], ".2f"),
+    one_each_at_last=ec.Number(profiles["one chain each"].moduli[-1, 0], ".2f"),
 )
 
 # %% tags=["book", "claims"]
@@ -262,17 +264,18 @@ def beyond_one_chain(name):
     errors = [now[each].moduli_sd for each in (name, "one chain for all")]
     error = np.nan if errors[0] is None else np.hypot(*errors)[0, 0]
     lead = slowest[name] - slowest["one chain for all"]
-    return t_interval(lead, error, len(set(flies.animals)))
+    return t_interval(lead, error, len(set(sequences.animals)))
 
 
 real = beyond_one_chain("data")
 null = beyond_one_chain("one chain each")
 page.claim(
     "not_markov",
-    "Pooled over animals, behaviour remembers for longer than one Markov chain allows.",
+    f"Pooled over {sequences.unit}s, behaviour remembers for longer than one Markov chain allows.",
     published="slower decay than T(1)^τ",
-    found=f"at a lag of {flies.in_words(shown_lag)}, |λ₂| is higher by {ec.interval(real, 'z.2f')}",
-    control=f"{ec.interval(null, 'z.2f')} for memoryless animals that only differ from each other",
-    rule="Its interval, over animals, is above zero.",
+    found=f"at a lag of {sequences.in_words(shown_lag)}, |λ₂| is higher by {ec.interval(real, 'z.2f')}",
+    control=f"{ec.interval(null, 'z.2f')} for memoryless {sequences.unit}s that only differ "
+    "from each other",
+    rule=f"Its interval, over {sequences.unit}s, is above zero.",
     **judged(above, real, null),
 )

@@ -208,10 +208,8 @@ page.caption(
 # %%
 bits = memory.bits_at(sweep, target)
 needed = {name: geometric_interval(each) for name, each in bits.dropna(axis=1).items()}
-shown = {name: ec.interval(each, ",.0f") for name, each in needed.items()}
-page.table(
-    "needed", pd.DataFrame(shown.items(), columns=["model", "bits (95% interval)"])
-)
+shown = {name: ec.Number(each, ",.0f") for name, each in needed.items()}
+page.table("needed", pd.DataFrame(shown.items(), columns=["model", "bits"]))
 
 # %% [markdown] tags=["book"]
 # ## For the book
@@ -225,13 +223,14 @@ page.alt_text(
     elements="Accuracy against the number of elements kept, for the sparse code and the spin glass.",
     fronts="Five staircases of accuracy against bits, with a level line and the raw data's size.",
 )
-page.table("trials", sweep.trials.replace(np.inf, "all"))
+page.table("trials", sweep.trials)
 n_few = ec.default_elements(len(fights.names))
 page.record(
-    raw_bits=f"{raw_bits:,.0f}",
-    n_cells=f"{len(splits[0][0]) * len(fights.names):,}",
+    raw_bits=ec.Number(raw_bits, ",.0f", "bits"),
+    n_cells=len(splits[0][0]) * len(fights.names),
     n_seen=len(splits[0][0]),
-    target=f"{target.mean():.1%}",
+    n_few=n_few,
+    target=ec.Number(target.mean(), ".1%"),
 )
 # A level that frequencies reach too says nothing about groups.
 if bits["frequency"].isna().all():
@@ -282,12 +281,13 @@ null = effects(
 # %% tags=["book", "claims"]
 page.claim(
     "few_elements",
-    "The 30 largest elements of a basis are enough.",
-    published="no significant loss",
+    f"The {n_few} largest elements of a basis are enough.",
+    published="no significant loss with 30, for 47 individuals",
     found=f"{ec.interval(real['few'])} times the accuracy of the whole basis",
     control=f"{ec.interval(null['few'])} in shuffled fights",
     rule="Its interval, over splits, is above 0.9.",
     **judged(above, real["few"], null["few"], 0.9),
+    unit="ratio",
 )
 page.estimate(
     "saturation",
@@ -297,6 +297,9 @@ page.estimate(
     "spin glass",
     control=f"{ec.interval(null['sparse'], ',.0f')} and {ec.interval(null['glass'], ',.0f')} in "
     "shuffled fights",
+    value=real["sparse"],
+    control_value=null["sparse"],
+    unit="bits",
 )
 page.claim(
     "compression",
@@ -306,6 +309,7 @@ page.claim(
     control=f"{ec.interval(null['share'], '.1%')} in shuffled fights",
     rule="Its interval, over splits, is below a tenth.",
     **judged(below, real["share"], null["share"], 0.1),
+    unit="share",
 )
 page.claim(
     "similar_fronts",
@@ -316,6 +320,9 @@ page.claim(
     rule="At equal accuracy, the interval over splits is between a half and two.",
     holds=within_twofold(real["ratio"]),
     control_holds=1 / 2 < null["ratio"].value < 2,
+    value=real["ratio"],
+    control_value=null["ratio"],
+    unit="ratio",
 )
 page.claim(
     "refit",
@@ -325,6 +332,7 @@ page.claim(
     control=f"{points(null['refit'])} in shuffled fights",
     rule="Within the bits that the sparse code needs, the interval over splits is above zero.",
     **judged(above, real["refit"], null["refit"]),
+    unit="share",
 )
 page.claim(
     "cheapest",
@@ -334,4 +342,5 @@ page.claim(
     control=f"{ec.interval(null['L2'])} in shuffled fights",
     rule="At equal accuracy, the interval over splits is above 1.",
     **judged(above, real["L2"], null["L2"], 1),
+    unit="ratio",
 )

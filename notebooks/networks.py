@@ -21,7 +21,7 @@ from ethocode import plots
 from ethocode.sequences.networks.cells import CELLS
 
 # %% tags=["parameters"]
-dataset: str = "auto"  # a file, flies, simulated, or auto: flies if available
+dataset: str = "auto"  # a file, flies, finch, simulated, or auto: flies if here
 options: dict = {}  # for the data set, such as {strength: 0.5} if simulated
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: ETHOCODE_PROFILE, or else quick
@@ -29,7 +29,7 @@ n_units: int = 96  # the size of each memory
 
 # %%
 page = ec.Page(globals())
-flies = page.load_sequences()
+sequences = page.load_sequences()
 n_epochs = page.effort.n_epochs
 
 # %% [markdown]
@@ -91,7 +91,7 @@ for name, (step, n_parts) in CELLS.items():
 # average within each recording, so that models can be compared animal by animal.
 
 # %%
-seen, unseen = flies.split_animals()
+seen, unseen = sequences.split_animals()
 untrained = {f"Markov, order {order}": ec.MarkovModel(order) for order in (0, 1, 2)}
 for cell in CELLS:
     untrained[cell] = ec.RecurrentModel(
@@ -141,13 +141,13 @@ left, right = plots.panels(1, 2, height=3.8)
 plots.plot_slowest_mode(profiles, left).get_legend().remove()
 plots.plot_information(profiles, right)
 for ax in (left, right):
-    plots.seconds_axis(ax, flies.step_seconds)
+    plots.seconds_axis(ax, sequences.step_seconds)
 page.figure("generated", left)
 
 # %% tags=["caption"]
 page.caption(
     "generated",
-    "The training animals (± 1 s.e.), and one run of each model for the same number of steps.",
+    f"The training {sequences.unit}s (± 1 s.e.), and one run of each model for the same number of steps.",
 )
 
 # %% [markdown]
@@ -175,7 +175,7 @@ page.figure("gates", top)
 # %% tags=["caption"]
 page.caption(
     "gates",
-    "The LSTM's gates as it reads a held-out animal. Units are sorted by their forget gate, "
+    "The LSTM's gates as it reads a held-out recording. Units are sorted by their forget gate, "
     "with the longest memory at the top.",
 )
 
@@ -196,7 +196,7 @@ page.figure("unit_timescales", ax)
 # %% tags=["caption"]
 page.caption(
     "unit_timescales",
-    "Each point is one unit, in the held-out animals. On the grey line the two are equal.",
+    "Each point is one unit, in the held-out recordings. On the grey line the two are equal.",
 )
 
 # %% [markdown]
@@ -231,7 +231,7 @@ page.figure("field", ax)
 # %% tags=["caption"]
 page.caption(
     "field",
-    "The LSTM's transition field in the held-out animals. Units are sorted by the behaviour in "
+    "The LSTM's transition field in the held-out recordings. Units are sorted by the behaviour in "
     "which they are most active.",
 )
 
@@ -239,10 +239,10 @@ page.caption(
 # A row of the field has one value for each state, so it can be painted on the map.
 
 # %%
-if flies.map:
+if sequences.map:
     grid = plots.panels(2, 3, height=5)
     for ax, unit in zip(grid.flat, np.argsort(-field.std(axis=1)), strict=False):
-        plots.plot_on_map(flies.map, field[unit], ax).set_title(f"unit {unit + 1}")
+        plots.plot_on_map(sequences.map, field[unit], ax).set_title(f"unit {unit + 1}")
     page.figure("field_maps", grid)
 
 # %% tags=["caption"]
@@ -262,7 +262,7 @@ page.caption(
 from ethocode.uncertainty import above, mean_interval
 
 page.alt_text(
-    scores="Cross-entropy for three Markov models and three networks, with a line for each animal.",
+    scores="Cross-entropy for three Markov models and three networks, with a line for each recording.",
     generated="The second eigenvalue, and information, against lag, for real and generated behaviour.",
     gates="A sequence of states, above three heat maps of gate activity by unit and time.",
     unit_timescales="A log-log scatter of each unit's measured timescale against that set by its "
@@ -287,7 +287,7 @@ page.table("scores", pd.DataFrame(table).rename_axis("model").reset_index(), "{:
 
 saved = gain["LSTM"]
 text = (
-    f"In held-out animals, the next state has {bits['Markov, order 1']:.2f} bits of surprise given "
+    f"In held-out {sequences.unit}s, the next state has {bits['Markov, order 1']:.2f} bits of surprise given "
     "the present one."
 )
 if len(saved) < 3:
@@ -318,7 +318,7 @@ def agreement(forgetting, lasting):
 
 # The same network, trained and tested on one Markov chain.
 dull_seen, dull_unseen = ec.shannon_shuffle(
-    flies, pooled=True, random_state=seed
+    sequences, pooled=True, random_state=seed
 ).split_animals()
 rivals = ("Markov, order 1", "Markov, order 2", "LSTM")
 dull = ec.fit_all({name: clone(untrained[name]) for name in rivals}, dull_seen)
@@ -334,6 +334,7 @@ page.claim(
     control=f"{ec.interval(null, 'z.3f')} on the steps of one Markov chain",
     rule="Its interval, over held-out recordings, is above zero.",
     **judged(above, real, null),
+    unit="bits per step",
 )
 inside = dull["LSTM"].activity(dull_unseen)
 real = agreement(*times["LSTM"])
@@ -350,16 +351,18 @@ page.claim(
     rule="Its interval, over units, is above zero.",
     holds=above(real),
     about="the method",
+    value=real,
+    control_value=null,
 )
 
 # %% tags=["book", "claims"]
 from ethocode.uncertainty import all_of
 
 
-def share_by_lag(sequences):
-    """At each lag where the data beats one chain, the share of that lead which `sequences` have."""
+def share_by_lag(generated):
+    """At each lag where the data beats one chain, the share of that lead which `generated` has."""
     own = ec.lag_profile(
-        sequences, lags, n_resamples=page.effort.n_resamples, random_state=seed
+        generated, lags, n_modes=0, n_resamples=page.effort.n_resamples, random_state=seed
     )
     columns = {
         "data": pd.Series(data.information, data.lags),
@@ -390,15 +393,18 @@ real = share_by_lag(made["LSTM"])
 null = share_by_lag(ec.shannon_shuffle(seen, random_state=seed))
 near = min(real, key=lambda each: abs(np.log(each / 100)), default=100)
 page.record(
-    near_lag=seen.in_words(near), near_share=ec.interval(real.get(near, UNKNOWN), "z.0%")
+    near_lag=seen.in_words(near), near_share=ec.Number(real.get(near, UNKNOWN), "z.0%")
 )
 page.claim(
     "long_timescales",
     "A gated network can generate the long timescales of behaviour.",
     published="no number given",
     found=f"of the data's information beyond a Markov chain's, the LSTM has {at_worst(real)}",
-    control=f"one memoryless chain for each animal has {at_worst(null)}",
-    rule="The interval, over animals, is above a half at every lag where the data clearly has some.",
+    control=f"one memoryless chain for each {sequences.unit} has {at_worst(null)}",
+    rule=f"The interval, over {sequences.unit}s, is above a half at every lag where the "
+    "data clearly has some.",
     holds=all_of(above(each, 0.5) for each in real.values()),
     control_holds=all_of(above(each, 0.5) for each in null.values()),
+    value=min(real.values(), key=lambda each: each.value, default=None),
+    unit="share",
 )

@@ -147,6 +147,8 @@ page.caption(
 # aren't part of the lesson.
 
 # %% tags=["book"]
+from ethocode.uncertainty import as_share, mean_interval, t_interval
+
 page.alt_text(
     agreement="Three panels of overlap against the number of fights seen, for three amounts of "
     "sharing.",
@@ -163,19 +165,19 @@ data = largest["the data"]
 null = largest["the data's null fights"]
 page.record(
     n_seen=sizes[-1],
-    same=ec.plus_minus(data[1].mean(), data[1].sem(), ".0%"),
-    check=ec.mean_and_sd(check, ".1f"),
+    same=ec.Number(as_share(mean_interval(data[1])), ".0%"),
+    check=ec.Number.mean_of(check, ".1f"),
 )
 exponents = ec.scaling_exponents(points)
-shown = {factor: ec.plus_minus(*row, ".2f") for factor, row in exponents.iterrows()}
+shown = {k: ec.Number(t_interval(*row, n_trials)) for k, row in exponents.iterrows()}
 page.table(
     "exponents",
-    pd.DataFrame(shown.items(), columns=["what is varied", "exponent ± s.e."]),
+    pd.DataFrame(shown.items(), columns=["what is varied", "exponent"]),
 )
 
 # %% tags=["book", "claims"]
 from ethocode.publish import text
-from ethocode.uncertainty import above, as_share, below, judged, mean_interval, t_interval
+from ethocode.uncertainty import above, below, judged
 
 cost = mean_interval(data[1] - data[0])
 null_cost = mean_interval(null[1] - null[0])
@@ -187,6 +189,7 @@ page.claim(
     control=f"{text.points(null_cost)} in null fights",
     rule="Its interval, over pairs of observers, is above zero.",
     **judged(above, cost, null_cost),
+    unit="share",
 )
 page.claim(
     "some_consensus",
@@ -196,6 +199,8 @@ page.claim(
     control=f"{ec.interval(as_share(mean_interval(null[0])), '.0%')} in null fights",
     rule="The interval of the difference, over pairs of observers, is above zero.",
     holds=above(mean_interval(data[0] - null[0])),
+    value=mean_interval(data[0] - null[0]),
+    unit="share",
 )
 shuffled = ec.null_fights(fights, seed, anywhere=True)
 dull = ec.memory_scaling(

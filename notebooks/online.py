@@ -196,7 +196,7 @@ page.caption(
 # differ a great deal in accuracy, so `gain` is a ratio, against whichever rival is best in each.
 
 # %%
-societies = page.load_societies(FEWEST_FIGHTS)
+societies = page.load_societies(FEWEST_FIGHTS, or_own=True)
 cast_of = casts(societies)
 used = {society_label(*each) for each in DEVELOPED_ON}
 labels = [label for label in societies if label not in used][:: page.effort.grid_stride]
@@ -257,16 +257,17 @@ page.alt_text(
 tally = ec.tally_marks(marks, fights)
 level = ec.accuracies(tally, seed)
 del level["bits saved"]
-shown = {name: ec.interval(each, ".1%") for name, each in level.items()}
+shown = {name: ec.Number(each, ".1%") for name, each in level.items()}
 page.table("race", pd.DataFrame(shown.items(), columns=["observer", "guessed right"]))
 page.table("gains", rows.rename_axis("society").reset_index())
 page.table("bits", pd.concat(short, names=["society", "fights"]).reset_index())
 page.record(
     featured=fights.source.name,
     n_early=n_early,
+    accuracy=shown["forecaster"],
     n_fresh=len(fresh),
     n_casts=len(short),
-    nothing=ec.interval(ec.bootstrap(known["no families"], online.gain, seed), "+.0%"),
+    nothing=ec.Number(ec.bootstrap(known["no families"], online.gain, seed), "+.0%"),
 )
 
 # %% tags=["book", "claims"]
@@ -300,6 +301,7 @@ page.claim(
     control=f"{ec.interval(null_gain, 'z.0%')} in shuffled fights",
     rule="Its interval, over casts, is above zero.",
     **judged(above, gains["across casts"], null_gain),
+    unit="share",
 )
 beyond = {
     label: float(
@@ -316,6 +318,8 @@ page.claim(
     control=f"{traded_gain} more right guesses in null fights",
     rule="The interval of the difference, over one society of each cast, is above zero.",
     holds=above(beyond),
+    value=beyond,
+    unit="share",
 )
 page.estimate(
     "bits_saved",
@@ -323,6 +327,9 @@ page.estimate(
     published="not tested",
     found=f"{ec.interval(overall(tallies, bits_saved), '.1f')} bits a guess",
     control=f"{ec.interval(overall(dull, bits_saved), '.1f')} in shuffled fights",
+    value=overall(tallies, bits_saved),
+    control_value=overall(dull, bits_saved),
+    unit="bits",
 )
 
 # %% tags=["book", "claims"]
@@ -335,6 +342,8 @@ page.claim(
     control=f"{shown['recency']} for recency",
     rule="The lead's interval, over days, is above zero.",
     holds=above(lead),
+    value=lead,
+    unit="share",
 )
 needed = geometric_interval([online.bits_for_most(each) for each in short.values()])
 kept = {k: each["accuracy"] / each["accuracy"].iloc[-1] for k, each in short.items()}
@@ -348,9 +357,15 @@ page.estimate(
     published="not tested",
     found=f"{ec.interval(needed, ',.0f')} bits",
     control=f"recency keeps {ec.interval(by_recency, '.0%')} of it",
+    value=needed,
+    unit="bits",
 )
 page.record(
-    one_fight=ec.interval(one_fight, ".0%"),
-    one_fight_bits=f"{np.mean([each['bits'].iloc[0] for each in short.values()]):.0f}",
-    all_bits=f"{np.mean([each['bits'].iloc[-1] for each in short.values()]):,.0f}",
+    one_fight=ec.Number(one_fight, ".0%"),
+    one_fight_bits=ec.Number(
+        np.mean([each["bits"].iloc[0] for each in short.values()]), ".0f"
+    ),
+    all_bits=ec.Number(
+        np.mean([each["bits"].iloc[-1] for each in short.values()]), ",.0f"
+    ),
 )

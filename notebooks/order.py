@@ -102,7 +102,8 @@ page.figure("share", ax)
 page.caption(
     "share",
     f"The share of the multi-information that pairs capture, summed over {n_subsets} random "
-    f"subsets per size, from the 20 most frequent individuals and all {len(fights):,} fights. "
+    f"subsets per size, from the {min(20, len(fights.names))} most frequent individuals "
+    f"and all {len(fights):,} fights. "
     "The band is ± 1 s.e. over subsets.",
 )
 
@@ -156,7 +157,7 @@ if demonstrations:
     rates = pd.DataFrame(index=[0.1, 0.178, 0.316, 0.562, 1.0][:: effort.grid_stride])
     rates["planted"] = [share_with_triplet(planted, value) for value in rates.index]
     rates["control"] = [share_with_triplet(control, value) for value in rates.index]
-    page.table("triplet", rates.map("{:.0%}".format).reset_index(names="λ"))
+    page.table("triplet", rates.map(ec.Number, style=".0%").reset_index(names="λ"))
 
 # %% [markdown]
 # ## Accuracy by fight size
@@ -217,8 +218,8 @@ elif measurable:
 if demonstrations:
     parts = ec.information_parts(planted.matrix[:, :3], random_state=seed)
     page.record(
-        triplet_pairwise=f"{abs(parts['pairwise']):.2f}",
-        triplet_higher=f"{parts['higher']:.2f}",
+        triplet_pairwise=ec.Number(abs(parts["pairwise"]), ".2f"),
+        triplet_higher=ec.Number(parts["higher"], ".2f"),
     )
 
 # %% tags=["book", "claims"]
@@ -251,6 +252,7 @@ page.claim(
     control=f"{ec.interval(null, '.0%')} in null fights",
     rule="The interval of the lowest corrected share, over subsets, is above a half.",
     **judged(above, real, null, 0.5),
+    unit="share",
 )
 if demonstrations:
     best = rates.loc[rates["planted"].idxmax()]
@@ -262,4 +264,7 @@ if demonstrations:
         "in a simulation",
         control=f"{ec.interval(of_twenty(best['control']), '.0%')} with no triplet planted",
         about="the method",
+        value=of_twenty(best["planted"]),
+        control_value=of_twenty(best["control"]),
+        unit="share",
     )

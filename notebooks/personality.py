@@ -22,7 +22,7 @@ from ethocode import plots
 from ethocode.studies.sequences import personality
 
 # %% tags=["parameters"]
-dataset: str = "auto"  # a file, flies, simulated, or auto: flies if available
+dataset: str = "auto"  # a file, flies, finch, simulated, or auto: flies if here
 options: dict = {}  # for the data set, such as {strength: 0.5} if simulated
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: ETHOCODE_PROFILE, or else quick
@@ -31,15 +31,15 @@ demonstrations: bool = True  # also run the examples that use simulated data
 
 # %%
 page = ec.Page(globals())
-flies = page.load_sequences()
+sequences = page.load_sequences()
 n_resamples = page.effort.n_resamples
 
 # %% [markdown]
 # ## What survives a shuffle
 #
-# One fly picks between states 0 and 1 at random, and the other between 2 and 3. Neither remembers
+# One animal picks between states 0 and 1 at random, and the other between 2 and 3. Neither remembers
 # anything. Yet their pooled counts hold one bit at any lag, because the present state gives away
-# which fly it is. A shuffle within each fly can't remove that bit. Scrambling all the steps
+# which animal it is. A shuffle within each can't remove that bit. Scrambling all the steps
 # together does.
 
 # %%
@@ -47,7 +47,7 @@ rng = np.random.default_rng(0)
 toy = [rng.choice([0, 1], 5000), rng.choice([2, 3], 5000)]
 versions = {
     "As recorded": toy,
-    "Shuffled within each fly": ec.exact_shuffle(toy),
+    "Shuffled within each": ec.exact_shuffle(toy),
     "Scrambled together": ec.scramble(toy),
 }
 for name, version in versions.items():
@@ -69,7 +69,7 @@ simulated = {
     f"{name} (simulated)": ec.datasets.simulate_flies(**changes, random_state=seed)
     for name, changes in settings.items()
 }
-worlds = (simulated if demonstrations else {}) | {"data": flies}
+worlds = (simulated if demonstrations else {}) | {"data": sequences}
 
 # %% [markdown]
 # ## The information left
@@ -85,14 +85,14 @@ for name, world in worlds.items():
     own_lag = min(lag, int(windows[-1]) // 2)
     left[name] = personality.information_left(world, own_lag, windows, n_resamples, seed)
 ax = personality.plot_information_left(left)
-plots.seconds_axis(ax, flies.step_seconds)
+plots.seconds_axis(ax, sequences.step_seconds)
 page.figure("left", ax)
 
 # %% tags=["caption"]
 page.caption(
     "left",
-    f"The information about {flies.in_words(own_lag)} ahead that survives a shuffle within windows. "
-    f"Bands are 95% intervals, from {n_resamples} resamples of the animals. Any scale of "
+    f"The information about {sequences.in_words(own_lag)} ahead that survives a shuffle within windows. "
+    f"Bands are 95% intervals, from {n_resamples} resamples of the {sequences.unit}s. Any scale of "
     "seconds is the data's.",
 )
 
@@ -116,8 +116,8 @@ def window_variances(recordings, length, n_states):
 
 
 # %% [markdown]
-# Our two invented flies never share a state, so each window is far from the overall mix: V should
-# be 1, plus a little noise. Each fly's windows are alike, so A should be the noise alone. The
+# Our two invented animals never share a state, so each window is far from the overall mix: V should
+# be 1, plus a little noise. Each one's windows are alike, so A should be the noise alone. The
 # library wants five animals or more, so we take three copies of each.
 
 # %%
@@ -162,8 +162,8 @@ explained = {
     for name, each in differences.items()
 }
 rows = [
-    {"flies": name}
-    | {f"{n} points": ec.interval(share, ".0%") for n, share in own.items()}
+    {"animals": name}
+    | {f"{n} points": ec.Number(share, ".0%") for n, share in own.items()}
     for name, own in explained.items()
 ]
 page.table("explained", pd.DataFrame(rows))
@@ -176,8 +176,8 @@ page.table("explained", pd.DataFrame(rows))
 
 # %% tags=["book"]
 page.alt_text(
-    left="The share of information left against the length of the shuffled window, for each set of flies.",
-    windows="For each set of flies, two falling curves on logarithmic axes, and a dashed prediction.",
+    left="The share of information left against the length of the shuffled window, for each set.",
+    windows="For each set of animals, two falling curves on logarithmic axes, and a dashed prediction.",
 )
 page.table("left", left["data"].rename_axis("window").reset_index())
 
@@ -186,48 +186,56 @@ from ethocode.uncertainty import above, unanimous
 
 
 def at_window(table, row):
-    return ec.interval(ec.Estimate(*table.iloc[row]), ".0%")
+    return ec.Number(ec.Estimate(*table.iloc[row]), ".0%")
 
 
 def at_every_choice(shares):
     return unanimous(above(each, 0.5) for each in shares.values())
 
 
-dull = ec.shannon_shuffle(flies, random_state=seed)
+dull = ec.shannon_shuffle(sequences, random_state=seed)
 own = left["data"]
 null = personality.information_left(dull, own_lag, own.index[[-1]], n_resamples, seed)
-page.record(shortest=flies.in_words(own.index[0]), left_shortest=at_window(own, 0))
+page.record(shortest=sequences.in_words(own.index[0]), left_shortest=at_window(own, 0))
 page.estimate(
     "left",
     "The share of the information that survives a shuffle of nearly a whole recording.",
     published="not separated",
-    found=f"{at_window(own, -1)}, with windows of {flies.in_words(own.index[-1])}",
+    found=f"{at_window(own, -1)}, with windows of {sequences.in_words(own.index[-1])}",
     control=f"{at_window(null, 0)} for memoryless animals that only differ from each other",
+    value=at_window(own, -1).value,
+    control_value=at_window(null, 0).value,
+    unit="share",
 )
 fixed = personality.window_differences(simulated["personalities (simulated)"], seed)
 both = ec.datasets.simulate_flies(
     timescales=(8000, 800, 80), individuality=0.8, random_state=seed
 )
 page.record(
-    both=ec.interval(personality.window_differences(both, seed).share_explained(), ".0%")
+    both=ec.Number(personality.window_differences(both, seed).share_explained(), ".0%")
 )
-if flies.lengths.min() >= 1024:
-    late = flies.with_arrays([states[len(states) // 2 :] for states in flies.arrays])
+if sequences.lengths.min() >= 1024:
+    late = sequences.with_arrays(
+        [states[len(states) // 2 :] for states in sequences.arrays]
+    )
     page.record(
-        late=ec.interval(
+        late=ec.Number(
             personality.window_differences(late, seed).share_explained(), ".0%"
         )
     )
 null = {n: fixed.share_explained(n) for n in explained["data"]}
 page.claim(
     "one_process",
-    "One process with many timescales, the same in every fly, could give most of what looks like "
+    "One process with many timescales, the same in every animal, could give most of what looks like "
     "personality.",
     published="not tested",
     found=f"that it accounts for {ec.interval(explained['data'][4], '.0%')} of the differences "
     "between whole recordings",
     control=f"{ec.interval(null[4], '.0%')} in simulated flies with fixed personalities",
-    rule="Its interval, over animals, is above a half with a line through 3, 4 or 5 points.",
+    rule=f"Its interval, over {sequences.unit}s, is above a half with a line through 3, 4 or 5 points.",
     holds=at_every_choice(explained["data"]),
     control_holds=at_every_choice(null),
+    value=explained["data"][4],
+    control_value=null[4],
+    unit="share",
 )

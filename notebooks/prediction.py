@@ -175,7 +175,7 @@ level = ec.summarise(race, "model")
 peak = curve["mean"].idxmax()
 mean = level["mean"]
 sd = level["sd"]
-shown = {model: ec.plus_minus(*row) for model, row in level.iterrows()}
+shown = {name: ec.Number(m, ".1%", sd=sd[name]) for name, m in mean.items()}
 bands = {name: ec.Estimate(m, m - sd[name], m + sd[name]) for name, m in mean.items()}
 winner = ec.clear_winner(bands)
 page.record(
@@ -185,8 +185,12 @@ page.record(
     spin_glass=shown["spin glass"],
     sparse=shown["sparse code"],
     l2=shown["spin glass, L2"],
-    peak=f"{peak:g}",
-    peak_accuracy=ec.plus_minus(*curve.loc[peak]),
+    peak_at=ec.Number(peak, "g"),
+    peak_accuracy=ec.Number(curve["mean"][peak], ".1%", sd=curve["sd"][peak]),
+    blind=ec.Number(
+        np.average(1 / (len(fights.names) - fights.sizes + 1), weights=fights.sizes),
+        ".1%",
+    ),
     winner=f"The winner is “{winner}”." if winner else "None of them is.",
 )
 page.finding(
@@ -244,6 +248,7 @@ page.claim(
     control=f"{points(null['lead'])} in shuffled fights",
     rule="Its interval, over days, is above zero.",
     **judged(above, real["lead"], null["lead"]),
+    unit="share",
 )
 page.claim(
     "as_good",
@@ -253,6 +258,7 @@ page.claim(
     control=f"{ec.interval(null['ratio'])} in shuffled fights",
     rule="With λ chosen in sample, the interval over days is above 0.9.",
     **judged(above, real["ratio"], null["ratio"], 0.9),
+    unit="ratio",
 )
 page.claim(
     "peak",
@@ -262,6 +268,7 @@ page.claim(
     control=f"{points(null['peak'])} in shuffled fights",
     rule="With λ chosen in sample, the interval over days is above zero.",
     **judged(above, real["peak"], null["peak"]),
+    unit="share",
 )
 for name, statement, column, unit, side in (
     ("groups_grow", "Groups grow as λ rises.", "group_size", "members", above),
@@ -275,4 +282,5 @@ for name, statement, column, unit, side in (
         control=f"{ec.interval(null[column], '+.1f')} in shuffled fights",
         rule=f"The slope's interval, over splits, is {side.__name__} zero.",
         **judged(side, real[column], null[column]),
+        unit=f"{unit} per tenfold λ",
     )

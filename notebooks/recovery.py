@@ -191,13 +191,15 @@ page.alt_text(
 page.table("trials", trials.rename(columns={"condition": "strength"}))
 agreement = ec.kin_agreement(found.confirmed, fights)
 page.record(
+    n_fights=n_fights,
+    n_individuals=n_individuals,
     n_proposed=len(found.proposed),
     n_confirmed=len(found.confirmed),
     n_nulls=len(nulls),
-    null_proposed=f"{null_trials['proposed'].mean():.0f}",
+    null_proposed=ec.Number(null_trials["proposed"].mean(), ".0f"),
     false_alarms=false_alarms,
     **{
-        name: "none" if np.isnan(share) else f"{share:.0%}"
+        name: "none" if np.isnan(share) else ec.Number(share, ".0%")
         for name, share in agreement.items()
     },
 )

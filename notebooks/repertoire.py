@@ -215,13 +215,16 @@ page.alt_text(
 on_map = outline.regions >= 0
 page.record(
     n_permutations=where.n_permutations,
-    n_pixels=f"{on_map.sum():,}",
-    n_significant=f"{where.significant[on_map].sum():,}",
+    n_pixels=on_map.sum(),
+    n_significant=where.significant[on_map].sum(),
 )
 for name, (maps, sexes) in known.items():
     bits = ec.js_divergence(maps[:12].mean(axis=0), maps[12:].mean(axis=0))
     page.record(
-        **{f"{name}_bits": f"{bits:.3f}", f"{name}_p": f"{sexes.p_values.min():.3f}"}
+        **{
+            f"{name}_bits": ec.Number(bits, ".3f", "bits"),
+            f"{name}_p": ec.Number(sexes.p_values.min(), ".3f"),
+        }
     )
 page.table("divergence", pd.DataFrame({"group": groups, "bits": change}))
 
@@ -243,4 +246,7 @@ page.claim(
     holds=above(
         ec.Estimate(activated.value - controls.value, *welch.confidence_interval())
     ),
+    value=activated,
+    control_value=controls,
+    unit="bits",
 )

@@ -19,7 +19,6 @@ import pandas as pd
 
 import ethocode as ec
 from ethocode import plots
-from ethocode.publish.text import points
 from ethocode.studies.conflict.casts import across_casts, casts
 from ethocode.studies.conflict.societies import EFFECTS, FEWEST_FIGHTS, IN_SAMPLE
 
@@ -142,7 +141,7 @@ overall = {name: across_casts(rows["value"], cast_of) for name, rows in real.ite
 summary = [
     {
         "effect": name,
-        "across casts": points(overall[name]),
+        "across casts": ec.Number(overall[name], ".1%"),
         "societies above 0": (rows["low"] > 0).sum(),
         "below 0": (rows["high"] < 0).sum(),
     }
@@ -166,15 +165,15 @@ page.alt_text(
 )
 page.table("effects", effects)
 gains = real["groups beat frequency"]["value"]
-featured = "Talek 1989" if "Talek 1989" in gains else gains.index[0]
-page.record(
-    n_societies=len(societies),
-    n_casts=len(n_years),
-    standing=f"“{featured}” ranks {gains.rank(ascending=False)[featured]:.0f} of {len(gains)}, with "
-    f"a gain of {100 * gains[featured]:.1f} points against a median of {100 * gains.median():.1f}",
-)
+page.record(n_societies=len(societies), n_casts=len(n_years))
+if (own := page.own_society) in gains.index:
+    page.record(
+        standing=f"“{own}” ranks {gains.rank(ascending=False)[own]:.0f} of {len(gains)}, with a gain "
+        f"of {100 * gains[own]:.1f} points against a median of {100 * gains.median():.1f}"
+    )
 
 # %% tags=["book", "claims"]
+from ethocode.publish.text import points
 from ethocode.studies.conflict.casts import one_per_cast, shuffled
 from ethocode.uncertainty import above, judged
 
@@ -205,6 +204,7 @@ for key, name, statement in (
             control=f"{points(null[name])} in shuffled fights",
             rule=f"Its interval, over {len(n_years)} casts, is above zero.",
             **judged(above, overall[name], null[name]),
+            unit="share",
         )
 page.estimate(
     "few",
@@ -212,4 +212,7 @@ page.estimate(
     published="no significant loss",
     found=points(overall["30 elements against all"]),
     control=f"{points(null['30 elements against all'])} in shuffled fights",
+    value=overall["30 elements against all"],
+    control_value=null["30 elements against all"],
+    unit="share",
 )

@@ -183,9 +183,9 @@ page.alt_text(
 )
 level = ec.accuracies(side_by_side(tallies), seed)
 page.record(
-    random=ec.interval(level["random"], ".1%"),
-    whole_days=ec.interval(level["whole days"], ".1%"),
-    forward=ec.interval(level["forward"], ".1%"),
+    random=ec.Number(level["random"], ".1%"),
+    whole_days=ec.Number(level["whole days"], ".1%"),
+    in_future=ec.Number(level["forward"], ".1%"),
 )
 shown = {way: ec.interval(each, ".0%") for way, each in level.items()}
 page.finding(
@@ -213,6 +213,7 @@ for key, way, what in (
         control=f"{points(dull)} in shuffled fights",
         rule="Its interval, over days, is above zero.",
         **judged(above, losses[way], dull),
+        unit="share",
     )
 
 # Animals that come or go would give a forward loss even if no relationship ever changed.
@@ -235,4 +236,5 @@ if stayed.sum() >= 3:
         control=f"{points(dull)} in shuffled fights",
         rule="Its interval, over days, is above zero.",
         **judged(above, own, dull),
+        unit="share",
     )

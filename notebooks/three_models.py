@@ -266,13 +266,13 @@ page.alt_text(
 pairs = np.triu_indices(len(fights.names), 1)
 page.record(
     n_seen=len(seen),
-    n_couplings=f"{len(pairs[0]):,}",
-    never_met=f"{np.mean(ec.co_occurrence(seen)[pairs] == 0):.0%}",
+    n_couplings=len(pairs[0]),
+    never_met=ec.Number(np.mean(ec.co_occurrence(seen)[pairs] == 0), ".0%"),
     sparseness=sparseness,
     n_live=sparse.components_.any(axis=1).sum(),
     n_vectors=len(sparse.components_),
-    shown_error=f"{error_each[chosen]:.2f}",
-    typical_error=f"{np.median(error_each):.2f}",
+    shown_error=ec.Number(error_each[chosen], ".2f"),
+    typical_error=ec.Number(np.median(error_each), ".2f"),
 )
 
 

@@ -20,7 +20,7 @@ import ethocode as ec
 from ethocode import plots
 
 # %% tags=["parameters"]
-dataset: str = "auto"  # a file, flies, simulated, or auto: flies if available
+dataset: str = "auto"  # a file, flies, finch, simulated, or auto: flies if here
 options: dict = {}  # for the data set, such as {strength: 0.5} if simulated
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: ETHOCODE_PROFILE, or else quick
@@ -28,7 +28,7 @@ demonstrations: bool = True  # also run the examples that use simulated data
 
 # %%
 page = ec.Page(globals())
-flies = page.load_sequences()
+sequences = page.load_sequences()
 effort = page.effort
 
 # %% [markdown]
@@ -39,10 +39,10 @@ effort = page.effort
 # `chain.states` says which they are.
 
 # %%
-[counts] = ec.transition_counts(flies, 1)
-chain = ec.transition_matrix(flies)
-if flies.map:
-    page.figure("flux", plots.plot_flux(flies.map, counts))
+[counts] = ec.transition_counts(sequences, 1)
+chain = ec.transition_matrix(sequences)
+if sequences.map:
+    page.figure("flux", plots.plot_flux(sequences.map, counts))
 else:
     page.skip(
         "Transitions and slow modes can't be drawn on a map, because the data has none."
@@ -106,14 +106,14 @@ page.caption(
 
 # %%
 moduli = np.abs(modes.eigenvalues)
-if flies.map:
-    values = np.full((4, flies.n_states), np.nan)
+if sequences.map:
+    values = np.full((4, sequences.n_states), np.nan)
     values[:, chain.states] = [100 * chain.stationary, *modes.right[:, 1:4].real.T]
     first, *others = plots.panels(2, 2, height=6.2).flat
-    plots.plot_on_map(flies.map, values[0], first, label="% of steps")
+    plots.plot_on_map(sequences.map, values[0], first, label="% of steps")
     first.set_title("stationary distribution")
     for k, ax in enumerate(others, start=1):
-        plots.plot_on_map(flies.map, values[k], ax, label="weight")
+        plots.plot_on_map(sequences.map, values[k], ax, label="weight")
         ax.set_title(f"mode {k + 1}, |λ| = {moduli[k]:.2f}")
     page.figure("modes", first)
 
@@ -155,12 +155,12 @@ print(f"That is {ours[0]:.2f} bits at a lag of one, and {ours[1]:.2f} at a lag o
 # Scrambled data shows how much to discount.
 
 # %%
-lags = ec.log_spaced_lags(flies, 18)
-data = ec.lag_profile(flies, lags, n_resamples=effort.n_resamples, random_state=seed)
+lags = ec.log_spaced_lags(sequences, 18)
+data = ec.lag_profile(sequences, lags, n_resamples=effort.n_resamples, random_state=seed)
 surrogates = {
-    "one chain each": ec.shannon_shuffle(flies, random_state=seed),
-    "one chain for all": ec.shannon_shuffle(flies, pooled=True, random_state=seed),
-    "noise floor": ec.scramble(flies, random_state=seed),
+    "one chain each": ec.shannon_shuffle(sequences, random_state=seed),
+    "one chain for all": ec.shannon_shuffle(sequences, pooled=True, random_state=seed),
+    "noise floor": ec.scramble(sequences, random_state=seed),
 }
 profiles = {name: ec.lag_profile(each, lags) for name, each in surrogates.items()}
 
@@ -170,13 +170,13 @@ plots.plot_timescales(data, left, floor=profiles["noise floor"]).set_title(
 )
 plots.plot_information({"data": data} | profiles, right).set_title("B  Information")
 for ax in (left, right):
-    plots.seconds_axis(ax, flies.step_seconds)
+    plots.seconds_axis(ax, sequences.step_seconds)
 page.figure("lags", left)
 
 # %% tags=["caption"]
 page.caption(
     "lags",
-    f"Bands are ± 1 s.e., from {effort.n_resamples} resamples of the animals. Each surrogate is "
+    f"Bands are ± 1 s.e., from {effort.n_resamples} resamples of the {sequences.unit}s. Each surrogate is "
     f"one draw. {' '.join(data.notes)}",
 )
 
@@ -201,11 +201,11 @@ print(*sorted(drawn), sep="\n")
 # tip the answer, so we give it more of them.
 
 # %%
-affordable = min(2000, 2_000_000 // int(flies.lengths.sum()))
+affordable = min(2000, 2_000_000 // int(sequences.lengths.sum()))
 n_surrogates = max(20 * effort.n_trials, affordable) - 1
-test = ec.memory_test(flies, lags, n_surrogates=n_surrogates, random_state=seed)
+test = ec.memory_test(sequences, lags, n_surrogates=n_surrogates, random_state=seed)
 ax = plots.plot_memory_test(test)
-plots.seconds_axis(ax, flies.step_seconds)
+plots.seconds_axis(ax, sequences.step_seconds)
 page.figure("test", ax)
 
 # %% tags=["caption"]
@@ -255,12 +255,12 @@ page.alt_text(
     test="Excess information against lag, over a narrow band of surrogates around zero.",
 )
 error = max(np.abs(modes.expansion(lag) - chain.power(lag)).max() for lag in (1, 10, 100))
-occupancy = flies.occupancy[chain.states]
+occupancy = sequences.occupancy[chain.states]
 page.record(
     n_left_out=len(chain.left_out),
     period=chain.period,
-    mismatch=f"{np.abs(chain.stationary - occupancy).max():.0e}",
-    expansion_error=f"{error:.0e}",
+    mismatch=ec.Number(np.abs(chain.stationary - occupancy).max(), ".0e"),
+    expansion_error=ec.Number(error, ".0e"),
     n_complex=np.sum(np.abs(modes.eigenvalues.imag) > 1e-9),
 )
 if demonstrations:
@@ -268,7 +268,7 @@ if demonstrations:
         alarms_alike=f"{alike} of {len(trials)}",
         alarms_unlike=f"{unlike} of {len(trials)}",
     )
-labels = [flies.states[state] for state in chain.states]
+labels = [sequences.states[state] for state in chain.states]
 shares = {"state": labels, "stationary": chain.stationary, "observed": occupancy}
 page.table("stationary", pd.DataFrame(shares))
 
@@ -280,7 +280,10 @@ page.table(
 significant = test.p_values <= 0.05
 longest = test.lags[significant].max(initial=0)
 strongest = test.lags[np.where(significant, test.excess, -np.inf).argmax()]
-page.record(structured="yes" if significant.any() else "no", strongest_lag=strongest)
+page.record(
+    structured="yes" if significant.any() else "no",
+    strongest_lag=ec.Number(strongest, ",", "steps"),
+)
 if significant.any():
     page.finding(
         "The sequences aren't Markov chains: the past says more about the future than the present "
@@ -329,18 +332,19 @@ def excess_at(lag, sequences, test):
 
 lag = test.lags[np.abs(np.log(test.lags / 100)).argmin()]
 dull = surrogates["one chain each"]
-real = excess_at(lag, flies, test)
+real = excess_at(lag, sequences, test)
 null = excess_at(
     lag, dull, ec.memory_test(dull, [lag], n_surrogates=19, random_state=seed)
 )
-page.record(p_value=f"{test.p_value:.2g}")
+page.record(p_value=ec.Number(test.p_value, ".2g"))
 page.claim(
     "memory",
-    "Within one animal, the past matters beyond the present behaviour.",
+    f"Within one {sequences.unit}, the past matters beyond the present behaviour.",
     published="long timescales",
-    found=f"{ec.interval(real, 'z.2f')} bits more, {flies.in_words(lag)} ahead, than in its own "
+    found=f"{ec.interval(real, 'z.2f')} bits more, {sequences.in_words(lag)} ahead, than in its own "
     "shuffled recording",
-    control=f"{ec.interval(null, 'z.2f')} in memoryless animals with the same habits",
-    rule="Its interval, over animals, is above zero.",
+    control=f"{ec.interval(null, 'z.2f')} in memoryless {sequences.unit}s with the same habits",
+    rule=f"Its interval, over {sequences.unit}s, is above zero.",
     **judged(above, real, null),
+    unit="bits",
 )

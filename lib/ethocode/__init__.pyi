@@ -77,6 +77,7 @@ from .information import mutual_information as mutual_information
 from .parallel.fit_all import fit_all as fit_all
 from .publish.course.check_answer import check_answer as check_answer
 from .publish.notebook.page import Page as Page
+from .publish.number import Number as Number
 from .publish.text import interval as interval
 from .publish.text import mean_and_sd as mean_and_sd
 from .publish.text import plus_minus as plus_minus

@@ -6,8 +6,9 @@ import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from ethocode.errors import InputError, Options, require_at_least, require_choice
+from ethocode.errors import DataUnavailableError, InputError, Options, require_choice
 from ethocode.publish.notebook.effort import PROFILES
 
 
@@ -44,7 +45,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     build = commands.add_parser("build", help="run the notebooks and render the book")
-    build.add_argument("--profile", choices=PROFILES, help="effort (default: quick)")
+    _add_settings(build, "seed, conflict.dataset, sequences.options, NOTEBOOK.PARAMETER and so on")
     build.add_argument("--out", type=Path, default=Path("_build"), metavar="DIR")
     build.add_argument("--simulated", action="store_true", help="use simulated data throughout")
     build.add_argument("--pdf", action="store_true", help="also print it to DIR/book.pdf")
@@ -52,24 +53,34 @@ def _parser() -> argparse.ArgumentParser:
 
     run = commands.add_parser("run", help="rerun one notebook; with no name, list them")
     run.add_argument("notebook", nargs="?", metavar="NOTEBOOK", help="a name, or a path")
-    _add_parameters(run, "a parameter of the notebook")
-    _add_output(run)
     run.set_defaults(command=_run)
+    sweep = commands.add_parser("sweep", help="rerun one notebook for each value of a parameter")
+    sweep.add_argument("notebook", metavar="NOTEBOOK", help="a name, or a path")
+    sweep.add_argument(
+        "--over",
+        nargs=2,
+        required=True,
+        action="append",
+        metavar=("NAME", "VALUES"),
+        help='such as options.year "[1989, 1990]"',
+    )
+    sweep.set_defaults(command=_sweep)
+    for command in (run, sweep):
+        _add_settings(command, "a parameter of the notebook, or options.NAME")
 
     read = commands.add_parser("read", help="show how your own file is understood")
     read.set_defaults(command=_read)
     report = commands.add_parser("report", help="every analysis that fits your own file")
-    for command in (read, report):
-        command.add_argument("file", metavar="FILE", help="a file, a folder, or a quoted glob")
-        command.add_argument("--kind", choices=["fights", "sequences"], help="default: what fits")
-        _add_parameters(command, "an option of the reader, such as -p dayfirst true")
-    report.add_argument("--profile", choices=PROFILES, help="effort (default: quick)")
-    report.add_argument("--seed", type=int, default=0)
-    _add_output(report)
     report.set_defaults(command=_report)
+    for command in (read, report):
+        command.add_argument(
+            "file", metavar="FILE", help="a file, a folder, a quoted glob, or a data set's name"
+        )
+        command.add_argument("--kind", choices=["fights", "sequences"], help="default: what fits")
+        _add_settings(command, "an option of the reader, such as -p dayfirst true")
 
     course = commands.add_parser("course", help="student notebooks, slides and a syllabus")
-    course.add_argument("--profile", choices=PROFILES, help="effort (default: quick)")
+    _add_settings(course, "as for build")
     course.add_argument(
         "--build",
         type=Path,
@@ -77,8 +88,9 @@ def _parser() -> argparse.ArgumentParser:
         metavar="DIR",
         help="the book's build folder, whose results are reused",
     )
-    _add_output(course)
     course.set_defaults(command=_course)
+    for command in (run, sweep, report, course):
+        _add_output(command)
 
     data = commands.add_parser("data", help="list, download or verify the real data sets")
     data.add_argument("action", nargs="?", default="list", choices=["list", "download", "verify"])
@@ -89,17 +101,35 @@ def _parser() -> argparse.ArgumentParser:
     record.add_argument("--out", type=Path, default=Path("_build/paper"), metavar="DIR")
     record.set_defaults(command=_record)
 
-    for command in (build, run, report, record):
+    for command in (build, run, sweep, report, record):
         command.add_argument(
             "--cluster", metavar="ADDRESS", help="send sweeps to this Dask scheduler"
         )
     return parser
 
 
-def _add_parameters(parser: argparse.ArgumentParser, what: str) -> None:
+def _add_settings(parser: argparse.ArgumentParser, what: str) -> None:
     parser.add_argument(
         "-p", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"), help=what
     )
+    parser.add_argument(
+        "--parameters", type=Path, metavar="FILE.yml", help="names and values; -p overrides them"
+    )
+    parser.add_argument("--profile", choices=PROFILES, help="effort (default: quick)")
+    parser.add_argument("--seed", metavar="N", help="of every random choice (default: 0)")
+
+
+def _settings(options: argparse.Namespace) -> dict[str, Any]:
+    """What a file of parameters says, and then what the command line does."""
+    from ethocode.publish.notebook.settings import read_settings
+
+    flags = [(name, getattr(options, name)) for name in ("profile", "seed")]
+    typed: dict[str, Any] = {}
+    for name, value in [*options.p, *flags]:
+        if value is not None and typed.setdefault(name, value) != value:
+            raise InputError(f"{name} is given twice, as {typed[name]} and as {value}.")
+    stored = read_settings(options.parameters) if options.parameters else {}
+    return stored | typed
 
 
 def _add_output(parser: argparse.ArgumentParser) -> None:
@@ -112,7 +142,7 @@ def _add_output(parser: argparse.ArgumentParser) -> None:
 def _build(options: argparse.Namespace) -> None:
     from ethocode.publish.book.build import build_book
 
-    _announce(build_book(options.out, options.profile or "auto", options.simulated, options.pdf))
+    _announce(build_book(options.out, _settings(options), options.simulated, options.pdf))
 
 
 def _run(options: argparse.Namespace) -> None:
@@ -125,13 +155,27 @@ def _run(options: argparse.Namespace) -> None:
         return
     notebook = find_notebook(options.notebook)
     with output_folder(options.out, notebook.name) as out:
-        _announce(run_notebook(notebook, dict(options.p), out, options.overwrite))
+        _announce(run_notebook(notebook, _settings(options), out, options.overwrite))
+
+
+def _sweep(options: argparse.Namespace) -> None:
+    from ethocode.publish.folders import output_folder
+    from ethocode.publish.sources import find_notebook
+    from ethocode.publish.sweep.build import write_sweep
+
+    if len(options.over) > 1:
+        raise InputError("A sweep is over one parameter, so give --over once.")
+    [(name, values)] = options.over
+    notebook = find_notebook(options.notebook)
+    with output_folder(options.out, f"{notebook.name}-sweep") as out:
+        _announce(write_sweep(notebook, name, values, _settings(options), out, options.overwrite))
 
 
 def _read(options: argparse.Namespace) -> None:
-    from ethocode.publish.report.reading import as_text, read_either
+    from ethocode.publish.report.reading import as_text, read_either, reader_settings
 
-    text = as_text(read_either(options.file, dict(options.p), options.kind))
+    given, seed, _ = reader_settings(_settings(options))
+    text = as_text(read_either(options.file, given, options.kind, seed=seed))
     encoding = sys.stdout.encoding or "utf-8"  # which may lack some letters of a name
     print(text.encode(encoding, "backslashreplace").decode(encoding))
 
@@ -140,16 +184,9 @@ def _report(options: argparse.Namespace) -> None:
     from ethocode.publish.folders import output_folder
     from ethocode.publish.report.build import write_report
 
-    require_at_least(0, seed=options.seed)
     with output_folder(options.out, "report") as out:
         page = write_report(
-            options.file,
-            dict(options.p),
-            out,
-            kind=options.kind,
-            profile=options.profile or "auto",
-            seed=options.seed,
-            overwrite=options.overwrite,
+            options.file, _settings(options), out, kind=options.kind, overwrite=options.overwrite
         )
     _announce(page)
 
@@ -159,7 +196,7 @@ def _course(options: argparse.Namespace) -> None:
     from ethocode.publish.folders import output_folder
 
     with output_folder(options.out, "course") as out:
-        _announce(write_course(out, options.build, options.profile or "auto", options.overwrite))
+        _announce(write_course(out, options.build, _settings(options), options.overwrite))
 
 
 def _record(options: argparse.Namespace) -> None:
@@ -169,14 +206,19 @@ def _record(options: argparse.Namespace) -> None:
 
 
 def _data(options: argparse.Namespace) -> int:
-    from ethocode.data.real.downloads import REMOTE_FILES, fetch, local_copies
+    from ethocode.data.real.downloads import IN_THE_BOOK, REMOTE_FILES, fetch, local_copies
     from ethocode.data.real.hyenas import converted_path, hyena_tables
 
     all_intact = True
     for name in options.names or REMOTE_FILES:
         require_choice("data set", name, REMOTE_FILES)
+        needed = name in (*options.names, *IN_THE_BOOK)
         if options.action == "download":
-            fetch(name)
+            try:
+                fetch(name)
+            except DataUnavailableError:
+                if needed:
+                    raise
         copies = local_copies(name)
         if name == "hyenas" and any(copies.values()):
             checks_conversion = options.action == "verify" and converted_path().exists()
@@ -187,7 +229,7 @@ def _data(options: argparse.Namespace) -> int:
             print(f"    {'verified' if intact else 'DAMAGED'}: {path}")
         if not copies:
             print("    not here; `ethocode data download` fetches it")
-        all_intact &= bool(copies) and all(copies.values())
+        all_intact &= (bool(copies) or not needed) and all(copies.values())
     return int(options.action == "verify" and not all_intact)
 
 

@@ -1,5 +1,6 @@
 """The real data sets and their simulated counterparts."""
 
+from ethocode.data.real.finch import load_finch
 from ethocode.data.real.flies import load_flies, load_optogenetic
 from ethocode.data.real.hyenas import hyena_clan_years, load_hyenas
 from ethocode.data.simulated.flies import simulate_flies
@@ -10,6 +11,7 @@ from ethocode.data.simulated.triplet import simulate_triplet
 
 __all__ = [
     "hyena_clan_years",
+    "load_finch",
     "load_flies",
     "load_hyenas",
     "load_optogenetic",

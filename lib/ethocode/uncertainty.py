@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -115,17 +116,24 @@ def judged(
     found: Estimate,
     control: Estimate,
     threshold: float = 0,
-) -> dict[str, bool | None]:
+) -> dict[str, Any]:
     """Whether a claim, that a value is `above` or `below` a threshold, holds; and whether its control does.
 
     A control doesn't escape by being noisy. It also counts if it gets half as far past the threshold.
+    The answers come with both estimates, as the arguments of `Page.claim`.
 
-    >>> judged(above, Estimate(4, 3, 5), Estimate(3, -1, 7))
-    {'holds': True, 'control_holds': True}
+    >>> judged(above, Estimate(4, 3, 5), Estimate(3, -1, 7))["control_holds"]
+    True
     """
     holds = side(found, threshold)
     halfway = holds and (control.value - threshold) / (found.value - threshold) >= 0.5
-    return {"holds": holds, "control_holds": bool(side(control, threshold) or halfway)}
+    control_holds = bool(side(control, threshold) or halfway)
+    return {
+        "holds": holds,
+        "control_holds": control_holds,
+        "value": found,
+        "control_value": control,
+    }
 
 
 def about_equal(estimate: Estimate, other: Estimate) -> bool:

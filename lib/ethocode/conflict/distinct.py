@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
-import pandas as pd
 
 from ethocode.arrays import Array
+from ethocode.compiled import compiled
 
 MAX_REMEMBERED = 10**6
 Energy = Callable[[Array], Array]
@@ -23,21 +23,46 @@ def individual_keys(n_individuals: int) -> Array:
 
 def fight_keys(fights: Array) -> Array:
     """The sum of the participants' keys, for each fight."""
-    return np.einsum("fi,i->f", fights, individual_keys(fights.shape[1]))
+    return _summed_keys(fights, individual_keys(fights.shape[1]))
 
 
-def distinct(keys: Array) -> tuple[Array, Array]:
-    """Where each distinct key occurs, and which of them each key is: keys[where][which] == keys."""
-    which, values = pd.factorize(keys)
-    where = np.empty(len(values), dtype=int)
-    where[which] = np.arange(len(keys))
-    return where, which
-
-
-def distinct_fights(fights: Array) -> tuple[Array, Array]:
-    """The distinct fights, and which of them each fight is."""
+def distinct_fights(fights: Array, among: Array | None = None) -> tuple[Array, Array]:
+    """The distinct fights, and which of them each fight is. `among` keeps only some columns."""
+    if among is not None and len(among) < fights.shape[1]:
+        fights = fights.take(among, axis=1)
     where, which = distinct(fight_keys(fights))
     return fights[where], which
+
+
+@compiled
+def distinct(keys: Array) -> tuple[Array, Array]:
+    """Where each distinct key occurs, and which of them each key is: keys[where][which] == keys."""
+    n_slots = 2 ** int(np.log2(len(keys) + 1) + 2)
+    slots = np.full(n_slots, -1, np.int32)
+    where = np.empty(len(keys), np.int64)
+    which = np.empty(len(keys), np.int64)
+    n_found = 0
+    for index, key in enumerate(keys):
+        slot = np.int64(key) & (n_slots - 1)  # the keys are random already, and need no hashing
+        while slots[slot] >= 0 and keys[where[slots[slot]]] != key:
+            slot = (slot + 1) & (n_slots - 1)
+        if slots[slot] < 0:
+            slots[slot] = n_found
+            where[n_found] = index
+            n_found += 1
+        which[index] = slots[slot]
+    return where[:n_found], which
+
+
+@compiled
+def _summed_keys(fights: Array, keys: Array) -> Array:
+    sums = np.empty(len(fights), np.uint64)
+    for fight in range(len(fights)):
+        total = np.uint64(0)
+        for i in range(len(keys)):
+            total += keys[i] if fights[fight, i] else np.uint64(0)
+        sums[fight] = total
+    return sums
 
 
 def remembering(energy: Callable[[Array], Array]) -> Callable[[Array], Array]:

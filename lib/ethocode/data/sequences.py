@@ -83,6 +83,9 @@ class Sequences:
         True if the original steps are known to be whole bouts or events, which can't be flicker.
     step_seconds : float or None
         How long a step lasts on average, if that is known.
+    unit : {"animal", "recording"}
+        What `animals` really names. Where a file doesn't say whose behaviour it is, each recording
+        has to stand in for an animal.
 
     Examples
     --------
@@ -101,6 +104,7 @@ class Sequences:
     durations: tuple[Array, ...] | None = None
     bouts: bool = False
     step_seconds: float | None = None
+    unit: str = "animal"
 
     def __post_init__(self) -> None:
         arrays = tuple(_checked(array, len(self.states)) for array in self.arrays)

@@ -1,10 +1,10 @@
 """Finished tasks kept on disk, so that an interrupted build picks up where it stopped.
 
-Off unless ``ETHOCODE_CHECKPOINTS`` names a folder, as it does in the kernels of `ethocode build`.
+Off unless ``ETHOCODE_CHECKPOINTS`` names a folder, as in the kernels that our commands start.
 That folder is in the user's own cache, and holds only what this module wrote there.
 
-`joblib.Memory` can't do this job. It gives the old result once a model's class is edited, prints a
-traceback into the notebook for a damaged entry, and on a cluster writes to the workers' disks.
+`joblib.Memory` can't do this job. It gives the old result once a model's class is edited, and prints
+a traceback into the notebook for a damaged entry.
 """
 
 import hashlib
@@ -32,17 +32,29 @@ class _OnlyVersionedCode(pickle.Pickler):
         return NotImplemented
 
 
-def checkpoint_for(call: object) -> Path | None:
-    """Where the result of `call`, a function and its arguments, is kept; None if it isn't."""
+def checkpoints_for(function: object, tasks: Sequence[tuple[Any, ...]]) -> list[Path | None]:
+    """Where the result of each task, a tuple of arguments, is kept; None for one that isn't."""
     folder = os.environ.get(VARIABLE)
     if not folder or not Path(folder).is_dir():
-        return None
+        return [None] * len(tasks)
+    # Most tasks share their largest argument, the data, which is read only once.
+    parts = {id(part): part for task in tasks for part in (function, *task)}
+    digests = {key: _digest(part) for key, part in parts.items()}
+    paths: list[Path | None] = []
+    for task in tasks:
+        own = [digests[id(part)] for part in (function, *task)]
+        paths.append(Path(folder, hashlib.sha256(b"".join(own)).hexdigest()) if all(own) else None)
+    return paths
+
+
+def _digest(thing: object) -> bytes:
+    """Empty if `thing` holds code that could be edited unnoticed."""
     identity = io.BytesIO()
     try:
-        _OnlyVersionedCode(identity).dump(call)
+        _OnlyVersionedCode(identity).dump(thing)
     except (pickle.PicklingError, AttributeError):  # a lambda or a local function has no name
-        return None
-    return Path(folder, hashlib.sha256(identity.getbuffer()).hexdigest())
+        return b""
+    return hashlib.sha256(identity.getbuffer()).digest()
 
 
 def recall(checkpoints: Sequence[Path | None]) -> dict[int, Any]:

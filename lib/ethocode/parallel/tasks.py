@@ -6,7 +6,7 @@ from typing import Any
 from joblib import Parallel, delayed
 
 from ethocode.parallel.blas import one_blas_thread
-from ethocode.parallel.checkpoints import checkpoint_for, recall, store
+from ethocode.parallel.checkpoints import checkpoints_for, recall, store
 from ethocode.parallel.cluster import cluster_if_named
 from ethocode.parallel.progress import Result, progress
 
@@ -23,7 +23,7 @@ def run_tasks(
     ``ETHOCODE_CLUSTER`` is the address of a Dask scheduler, they are that cluster's instead.
     """
     tasks = list(tasks)
-    kept = [checkpoint_for((function, task)) for task in tasks]
+    kept = checkpoints_for(function, tasks)
     results = recall(kept)
     waiting = [index for index in range(len(tasks)) if index not in results]
     with one_blas_thread(), cluster_if_named():

@@ -41,7 +41,7 @@ def plot_cluster_gain(
 ) -> Axes:
     """I(Z; Y) against the number of clusters, and the table of `held_out_prediction` if given."""
     ax = axes(ax)
-    ax.plot(information.index, information, marker="o", color=BLACK, label="all animals")
+    ax.plot(information.index, information, marker="o", color=BLACK, label="all the data")
     if folds is not None:
         scores = folds.groupby("clusters")["held out"]
         band(
@@ -51,7 +51,7 @@ def plot_cluster_gain(
             scores.sem(),
             marker="s",
             color=BLUE,
-            label="held-out animals",
+            label="held out",
         )
     ax.axhline(limit, color=GREY, linestyle=":", label="every state kept apart")
     ax.set(xlabel="number of clusters K", ylabel="predicted of the future (bits)")

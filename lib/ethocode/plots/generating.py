@@ -10,7 +10,7 @@ from ethocode.conflict.evaluation.collective_statistics import size_distribution
 from ethocode.conflict.sampling.metropolis import SCOUTS, Chains
 from ethocode.data.fights import FightsLike
 from ethocode.plots.colours import BLACK, GREY, colour_of
-from ethocode.plots.style import axes, line_style, log_axis
+from ethocode.plots.style import DECORATION, axes, line_style, log_axis
 
 
 def plot_burn_in(chains: Mapping[str, Chains], ax: Axes | None = None) -> Axes:
@@ -72,7 +72,14 @@ def plot_agreement(
     """A model's value of a statistic against the data's. Points on the diagonal agree."""
     ax = axes(ax)
     ax.scatter(observed, generated, s=7, alpha=0.6, linewidths=0, color=colour_of(model))
-    ax.axline((float(np.nanmean(observed)),) * 2, slope=1, color=GREY, linewidth=0.8, zorder=0)
+    ax.axline(
+        (float(np.nanmean(observed)),) * 2,
+        slope=1,
+        color=GREY,
+        linewidth=0.8,
+        zorder=0,
+        gid=DECORATION,
+    )
     ax.set(xlabel="held-out fights", ylabel="generated fights")
     ax.locator_params(nbins=3)
     return ax

@@ -11,7 +11,7 @@ from scipy.stats import norm
 from ethocode.arrays import Array, largest_elements
 from ethocode.data.sequences import BehaviourMap
 from ethocode.plots.colours import BLACK, BLUE, CLUSTER_COLOURS, VERMILION
-from ethocode.plots.style import axes
+from ethocode.plots.style import DECORATION, axes
 from ethocode.sequences.maps.group_difference import GroupDifference
 from ethocode.sequences.maps.pauses import Pauses
 
@@ -140,7 +140,7 @@ def _outline(ax: Axes, axis: Array, labels: Array, **style: Any) -> None:
         along, across = (axis[index, None] for index in np.nonzero(grid[:, 1:] != grid[:, :-1]))
         ends = [across + [half, half, np.nan], along + [-half, half, np.nan]]  # noqa: RUF005
         pieces.append(np.reshape(ends[::order], (2, -1)))
-    ax.plot(*np.hstack(pieces), color=BLACK, snap=False, **style)
+    ax.plot(*np.hstack(pieces), color=BLACK, snap=False, gid=DECORATION, **style)
 
 
 def plot_speeds(pauses: Pauses, ax: Axes | None = None) -> Axes:

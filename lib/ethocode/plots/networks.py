@@ -19,7 +19,7 @@ def plot_cross_entropies(by_animal: pd.DataFrame, ax: Axes | None = None) -> Axe
         colour = colour_of(model)
         ax.plot(by_animal[model].mean(), row, "o", color=colour, markersize=8)
     name_ticks(ax.yaxis, by_animal)
-    ax.set(xlabel="cross-entropy on held-out animals (bits per step)", ylim=(len(rows) - 0.5, -0.5))
+    ax.set(xlabel="held-out cross-entropy (bits per step)", ylim=(len(rows) - 0.5, -0.5))
     return ax
 
 

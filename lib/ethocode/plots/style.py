@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from ethocode.plots.colours import PALETTE, line_of
 
 PAGE_WIDTH = 7.4  # inches
+DECORATION = "decoration"  # as the `gid` of a line, it marks one that shows no data
 
 
 def use_style() -> None:

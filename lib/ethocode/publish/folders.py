@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -59,6 +60,11 @@ def file_digest(path: Path) -> str:
     """A file's SHA-256."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def file_name(text: str) -> str:
+    """`text` with nothing in it that a file's name can't have, on any system."""
+    return re.sub(r"[^\w.-]+", "_", text).strip(".")
 
 
 def _claim(wanted: Path) -> Path:

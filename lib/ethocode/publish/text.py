@@ -21,14 +21,19 @@ def markdown_table(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join([header, "|" + "---|" * len(rows[0]), *body])
 
 
-def spreadsheet_csv(table: pd.DataFrame) -> str:
+def spreadsheet_csv(table: pd.DataFrame, float_format: str | None = None) -> str:
     """CSV in which text that looks like a formula gets a leading apostrophe."""
 
     def defuse(cell: object) -> object:
         formula = isinstance(cell, str) and re.match(r"\s*[=+\-@]", cell)
         return f"'{cell}" if formula else cell
 
-    return table.map(defuse).rename(columns=defuse).to_csv(index=False, lineterminator="\n")
+    safe = table.rename(columns=defuse)
+    for place in np.flatnonzero([dtype.kind == "O" for dtype in safe.dtypes]):
+        cells = safe.iloc[:, place]
+        if any(defuse(text) != text for text in cells.dropna().astype(str).unique()):
+            safe.isetitem(int(place), cells.astype(object).map(defuse))
+    return safe.to_csv(index=False, lineterminator="\n", float_format=float_format)
 
 
 def write_csv(path: Path, text: str) -> None:

@@ -84,6 +84,7 @@ def evaluate(
     require_at_least(1, n_starts=n_starts)
     matrix = as_matrix(fights)
     tasks = []
+    tags = []
     seeds = [draw_seeds(seed, n_starts) for seed in draw_seeds(random_state, len(splits))]
     for label, variants in models.items():
         for model in variants if isinstance(variants, Sequence) else [variants]:
@@ -94,10 +95,12 @@ def evaluate(
                 for start, seed in enumerate(seeds[split][: n_starts if seeded else 1]):
                     own = {name: _seed_of_start(parameters[name], start, seed) for name in seeded}
                     fresh = clone(model).set_params(**own)
-                    tags = {"model": label, "split": split, "start": start, **shown}
-                    tasks.append((fresh, matrix, rows, measure, tags))
+                    tasks.append((fresh, matrix, rows, measure))
+                    tags.append({"model": label, "split": split, "start": start, **shown})
     results = run_tasks(_fit_and_measure, tasks, "Fitting and testing", n_jobs)
-    return pd.DataFrame([row for rows in results for row in rows])
+    return pd.DataFrame(
+        [tag | row for tag, rows in zip(tags, results, strict=True) for row in rows]
+    )
 
 
 def _seed_of_start(own: Seed, start: int, otherwise: int) -> Seed:
@@ -108,11 +111,11 @@ def _seed_of_start(own: Seed, start: int, otherwise: int) -> Seed:
 
 
 def _fit_and_measure(
-    model: Any, matrix: Array, split: Split, measure: Measure, tags: dict[str, Any]
+    model: Any, matrix: Array, split: Split, measure: Measure
 ) -> list[dict[str, Any]]:
     in_sample = matrix[split[0]]
     held_out = matrix[split[1]]
-    return [tags | row for row in measure(model.fit(in_sample), in_sample, held_out)]
+    return measure(model.fit(in_sample), in_sample, held_out)
 
 
 def summarise(results: pd.DataFrame, by: str | list[str], value: str = "accuracy") -> pd.DataFrame:

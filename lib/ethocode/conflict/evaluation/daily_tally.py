@@ -63,12 +63,10 @@ def daily_tally(
     return tally_results(results, fights, splits)
 
 
-def tally_results(
-    results: pd.DataFrame, fights: Fights, splits: Sequence[Split], by: str = "model"
-) -> Tally:
+def tally_results(results: pd.DataFrame, fights: Fights, splits: Sequence[Split]) -> Tally:
     """From a table of `evaluate` with a column of ``marks``. A split's starts are averaged."""
     marks = {}
-    for label, rows in results.groupby(by, sort=False):
+    for label, rows in results.groupby("model", sort=False):
         by_split = (np.mean(each.tolist(), axis=0) for _, each in rows.groupby("split")["marks"])
         marks[label] = np.concatenate(list(by_split))
     tested = np.concatenate([held_out for _, held_out in splits])

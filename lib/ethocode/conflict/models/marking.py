@@ -8,15 +8,16 @@ are exactly those of the full comparison.
 import numpy as np
 
 from ethocode.arrays import Array
+from ethocode.compiled import compiled
 from ethocode.conflict.distinct import Energy, distinct, fight_keys, individual_keys
 
 TIE = 1e-6  # energies this close differ only by rounding
-ROUNDS = (2, 8)  # rivals tried so far, at each point where the beaten guesses are dropped
+N_TRIED_FIRST = (1, 4)  # rivals in each round, before the beaten guesses are dropped
 
 
 def hide_each(fights: Array) -> tuple[Array, Array, Array]:
     """For every participant of every fight: the fight's row, its own column, and the others in view."""
-    fight, hidden = np.nonzero(fights)
+    fight, hidden = np.divmod(np.flatnonzero(fights != 0), fights.shape[1])
     in_view = fights[fight]
     in_view[np.arange(len(fight)), hidden] = 0
     return fight, hidden, in_view
@@ -38,16 +39,39 @@ def share_of_guess(energies: Array) -> Array:
 
 def mark_lazily(energy: Energy, others: Array, hidden: Array, promise: Array) -> Array:
     """The credit for each `hidden` individual. `promise` orders rivals, and affects only speed."""
-    everyone = np.arange(len(others))
-    energies = np.full(others.shape, np.inf)
-    energies[everyone, hidden] = own = energy_with(energy, others, everyone, hidden)
-    untried = (others == 0) & np.isinf(energies)
-    order = np.argsort(np.where(untried, -promise, np.inf), axis=1)
-    standing = everyone
-    for rivals in np.split(order, ROUNDS, axis=1):
-        row, column = np.nonzero(untried[standing[:, None], rivals[standing]])
-        fight = standing[row]
-        joiner = rivals[standing[row], column]
-        energies[fight, joiner] = energy_with(energy, others, fight, joiner)
-        standing = standing[energies[standing].min(axis=1) + TIE >= own[standing]]
-    return share_of_guess(energies)[everyone, hidden]
+    standing = np.arange(len(others))
+    own = energy_with(energy, others, standing, hidden)
+    n_tied = np.ones(len(others))
+    untried = others == 0
+    untried[standing, hidden] = False
+    for n_rivals in (*N_TRIED_FIRST, None):
+        if n_rivals:
+            fight, joiner = _take_likeliest(promise, untried, standing, n_rivals)
+        else:
+            row, joiner = np.nonzero(untried[standing])
+            fight = standing[row]
+        lead = own[fight] - energy_with(energy, others, fight, joiner)
+        n_tied += np.bincount(fight[np.abs(lead) <= TIE], minlength=len(others))
+        n_tied[fight[lead > TIE]] = np.inf
+        standing = np.flatnonzero(np.isfinite(n_tied))
+    return 1 / n_tied
+
+
+@compiled
+def _take_likeliest(promise: Array, untried: Array, rows: Array, count: int) -> tuple[Array, Array]:
+    """The places of the `count` most promising `untried` rivals in each row, which become tried."""
+    fight = np.empty(len(rows) * count, np.int64)
+    joiner = np.empty_like(fight)
+    n_taken = 0
+    for row in rows:
+        for _ in range(count):
+            best = -1
+            for i in range(untried.shape[1]):
+                if untried[row, i] and (best < 0 or promise[row, i] > promise[row, best]):
+                    best = i
+            if best >= 0:
+                untried[row, best] = False
+                fight[n_taken] = row
+                joiner[n_taken] = best
+                n_taken += 1
+    return fight[:n_taken], joiner[:n_taken]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ethocode.arrays import Array
+from ethocode.compiled import compiled
 from ethocode.conflict.covariance import covariance, significance, strongest_pairs
 from ethocode.conflict.models.energy_based import FightModel
 from ethocode.conflict.models.frequency import FrequencyModel
@@ -99,7 +100,23 @@ class SpinGlassModel(FightModel):
         return np.isin(everyone, ranked[: self.n_kept])
 
     def energy_of(self, fights: Array) -> Array:
-        return np.sum((fights @ self.couplings_) * fights, axis=1)
+        return _energies(fights, self.couplings_)
 
     def joining_cost(self, others: Array) -> Array:
         return np.where(self.kept_, joining_cost(self.couplings_, others), np.inf)
+
+
+@compiled
+def _energies(fights: Array, couplings: Array) -> Array:
+    """Few take part in a fight, so only their couplings are visited."""
+    energies = np.zeros(len(fights))
+    members = np.empty(len(couplings) + 1, np.int64)
+    for fight in range(len(fights)):
+        size = 0
+        for i in range(len(couplings)):
+            members[size] = i
+            size += fights[fight, i] != 0
+        for first in range(size):
+            for second in range(size):
+                energies[fight] += couplings[members[first], members[second]]
+    return energies

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ethocode.arrays import Array
+from ethocode.compiled import compiled
 from ethocode.conflict.distinct import Energy
 from ethocode.errors import RunawayError, require_at_least
 from ethocode.parallel.progress import progress
@@ -79,28 +80,35 @@ class Walkers:
 
     def walk(self, n_steps: int, temperature: float) -> tuple[Array, Array]:
         """Advance every chain. Returns sizes and energies, each of shape (n_steps, n_chains)."""
-        chain = np.arange(N_CHAINS)
         (sizes, energies) = np.empty((2, n_steps, N_CHAINS))
         for step in range(n_steps):
-            cumulative = np.cumsum(np.where(self.fights, 1.0, self.weights), axis=1)
-            total = cumulative[:, -1]
-            mover = np.argmax(cumulative > (self.rng.random(N_CHAINS) * total)[:, None], axis=1)
-            leaving = self.fights[chain, mover] == 1
-            weight = self.weights[mover]
-            there = np.where(leaving, 1.0, weight)
-            back = np.where(leaving, weight, 1.0)
-            hastings = (back / (total - there + back)) / (there / total)
-
-            proposed = self.fights.copy()
-            proposed[chain, mover] ^= 1
+            proposed, hastings = _propose(self.fights, self.weights, self.rng.random(N_CHAINS))
             proposed_energies = self.energy(proposed)
             gain = (self.energies - proposed_energies) / temperature + np.log(hastings)
             accept = gain > -self.rng.exponential(size=N_CHAINS)
-            self.fights[accept] = proposed[accept]
-            self.energies[accept] = proposed_energies[accept]
-            sizes[step] = self.fights.sum(axis=1)
+            np.copyto(self.fights, proposed, where=accept[:, None])
+            np.copyto(self.energies, proposed_energies, where=accept)
+            sizes[step] = self.fights.sum(axis=1, dtype=np.uint16)
             energies[step] = self.energies
         return sizes, energies
+
+
+@compiled
+def _propose(fights: Array, weights: Array, uniforms: Array) -> tuple[Array, Array]:
+    """Each fight with one individual flipped, and the odds of proposing the way back to this way."""
+    proposed = fights.copy()
+    hastings = np.empty(len(fights))
+    cumulative = np.empty(len(weights))
+    for chain in range(len(fights)):
+        total = 0.0
+        for i in range(len(weights)):
+            total += 1.0 if fights[chain, i] else weights[i]
+            cumulative[i] = total
+        mover = np.searchsorted(cumulative[:-1], uniforms[chain] * total, side="right")
+        there, back = (1.0, weights[mover]) if fights[chain, mover] else (weights[mover], 1.0)
+        hastings[chain] = (back / (total - there + back)) / (there / total)
+        proposed[chain, mover] ^= 1
+    return proposed, hastings
 
 
 def run_chains(walkers: Walkers, n: int, ceiling: float, temperature: float = 1.0) -> Chains:

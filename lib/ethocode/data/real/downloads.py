@@ -28,6 +28,7 @@ _FLIES = (
     f"{_GITHUB}/bermanlabemory/unsupervised-behavior-tutorials/"
     "53f1392b32b082e945b7b682b3bca18d7614fa3b"
 )
+_FINCH = f"{_GITHUB}/NickleDave/pomma/e41dc4b354edb0c3a52685365fd79653e1930d43"
 
 REMOTE_FILES = {
     "hyenas": RemoteFile(
@@ -48,7 +49,14 @@ REMOTE_FILES = {
         "78f9ba29fa63ffaa755d3d398731e2903c2b1b91f37c743f5c5c3dce09ee472b",
         "Cande et al. (2018)",
     ),
+    "finch": RemoteFile(
+        "bl26lb16_sequences.txt",
+        f"{_FINCH}/pomma/datasets/data/bl26lb16_sequences.txt",
+        "e7312622df614756490623789c005de40e04f553c81c645044ee2c1043025b0a",
+        "Jin & Nicholson (2018)",
+    ),
 }
+IN_THE_BOOK = ("hyenas", "flies", "optogenetic")  # what the default edition needs
 
 
 def cache_folder() -> Path:

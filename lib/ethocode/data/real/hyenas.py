@@ -112,8 +112,12 @@ def _coalitions(acts: pd.DataFrame, fights: Fights) -> pd.DataFrame:
 def roll_call(fights: Fights, roll: pd.DataFrame) -> Array:
     """[f, i]: whether i was seen in the observation period of fight f."""
     roll = roll[roll["session"].isin(fights.sessions)]
-    seen = pd.crosstab(roll["session"], roll["id"].str.strip())
-    return seen.reindex(index=fights.sessions, columns=fights.names, fill_value=0).to_numpy() > 0
+    of_fight, sessions = pd.factorize(fights.sessions)
+    session = pd.Index(sessions).get_indexer(roll["session"])
+    hyena = pd.Index(fights.names).get_indexer(roll["id"].str.strip())
+    seen = np.zeros((len(sessions), len(fights.names)), dtype=bool)
+    seen[session[hyena >= 0], hyena[hyena >= 0]] = True
+    return seen[of_fight]
 
 
 def hyena_clan_years() -> list[tuple[str, int]]:

@@ -2,8 +2,10 @@
 
 import shutil
 import sys
+from collections.abc import Mapping
 from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 from jupyter_book.sphinx import build_sphinx
 
@@ -13,19 +15,28 @@ from ethocode.publish.book.pdf import print_to_pdf, require_playwright
 from ethocode.publish.sources import book_root
 
 MARKER = ".ethocode-build"
-OUTPUTS = ("html", "results", "claims.csv", "singlehtml", "book.pdf", ".doctrees")
+OUTPUTS = (
+    "html",
+    "results",
+    "claims.csv",
+    "record.json",
+    "values.csv",
+    "singlehtml",
+    "book.pdf",
+    ".doctrees",
+)
 
 # How the edition reaches the Sphinx extension, which Jupyter Book loads by name.
 prepared: ContextVar[Edition | None] = ContextVar("prepared", default=None)
 
 
 def build_book(
-    out: Path, profile: str = "auto", simulated: bool = False, pdf: bool = False
+    out: Path, changes: Mapping[str, Any], simulated: bool = False, pdf: bool = False
 ) -> Path:
     """Build into `out`, and return the page, or the PDF, to open. Any warning fails the build."""
     if pdf:
         require_playwright()
-    edition = prepare_edition(book_root(), claim_build_folder(out), profile, simulated)
+    edition = prepare_edition(book_root(), claim_build_folder(out), changes, simulated)
     _render(edition, out, "html")
     if not pdf:
         return out / "html" / "index.html"

@@ -34,7 +34,7 @@ def claims_table(results: Mapping[str, Results], root: Path) -> pd.DataFrame:
         if name in results
         for claim in results[name].claims.values()
     ]
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows, columns=["part", "notebook", "name", "data", "profile", *COLUMNS])
 
 
 def claims_markdown(claims: pd.DataFrame) -> str:

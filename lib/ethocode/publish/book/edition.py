@@ -1,157 +1,139 @@
 """One edition of the book: every notebook's results, rerun only where something has changed."""
 
 import hashlib
-import json
-import os
-import shutil
+import subprocess
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from ethocode.data.readers.files import data_files
-from ethocode.data.real.downloads import REMOTE_FILES, cache_folder, fetch
-from ethocode.errors import DataUnavailableError, InputError
-from ethocode.parallel import checkpoints
-from ethocode.publish.files_read import state
-from ethocode.publish.folders import new_folder
-from ethocode.publish.notebook.effort import effort_for
-from ethocode.publish.notebook.execution import execute, side_by_side
+from ethocode.data.real.downloads import IN_THE_BOOK, fetch
+from ethocode.data.real.hyenas import converted_path
+from ethocode.errors import DataUnavailableError, InputError, TooLittleDataError
+from ethocode.publish.book.changes import changes_in_words, kind_of, parameters_by_notebook
+from ethocode.publish.notebook.execution import attempt, side_by_side
+from ethocode.publish.notebook.named_data import FIGHTS, SEQUENCES, open_data
 from ethocode.publish.notebook.results import Results
-from ethocode.publish.sources import PACKAGE, Notebook, all_notebooks, book_root, chapters_by_part
+from ethocode.publish.notebook.stored import STAMP, keeping_checkpoints, stored_run
+from ethocode.publish.sources import Notebook, all_notebooks, book_root, chapters_by_part
 
-STAMP = "fingerprint"
-DEPENDENCIES = (
-    "matplotlib",
-    "networkx",
-    "numba",
-    "numpy",
-    "pandas",
-    "scikit-learn",
-    "scipy",
-    "jax",
-    "optax",
-    "pywavelets",
-    "scikit-image",
-)
-
-# These only lay out finished results, so an edit to one needs no notebook to be rerun.
-PRESENTERS = ("cli.py", "publish/book", "publish/course", "publish/report")
+DATA_KINDS = {"conflict": FIGHTS, "sequences": SEQUENCES}
 
 
 @dataclass(frozen=True)
 class Edition:
-    """Results by notebook name, the folder that holds them, and which ran on stand-in data."""
+    """Results by notebook name, and the folder that holds them.
+
+    `stand_ins` wanted real data and got simulated. `changes` are from the book's defaults.
+    """
 
     folder: Path
     results: dict[str, Results]
     stand_ins: frozenset[str]
+    changes: dict[str, Any]
     fingerprint: str
 
 
 def prepare_edition(
-    root: Path, folder: Path, profile: str = "auto", simulated: bool = False
+    root: Path, folder: Path, changes: Mapping[str, Any] | None = None, simulated: bool = False
 ) -> Edition:
-    """Bring the results in `folder` up to date with the notebooks under `root`."""
-    effort = effort_for(profile)
-    notebooks = all_notebooks(root)
-    # In reading order, so that a chapter's run time includes the fits that later ones reuse.
-    chapters = [name for names in chapters_by_part(book_root()).values() for name in names]
-    notebooks.sort(key=lambda notebook: [*chapters, notebook.name].index(notebook.name))
-    simulated = simulated or not _real_data_ready()
-    wants_real = {n.name for n in notebooks if n.parameters["dataset"].default == "auto"}
-    stand_ins = frozenset(wants_real if simulated else ())
+    """Bring the results in `folder` up to date with the notebooks under `root`, and the `changes`."""
+    notebooks = _in_running_order(all_notebooks(root))
+    parameters = parameters_by_notebook(notebooks, changes or {})
+    changed = changes_in_words(changes or {}, parameters)
+    stand_ins = _stand_ins(notebooks, parameters, simulated)
+    for name in stand_ins:
+        parameters[name]["dataset"] = "simulated"
+    _require_readable(notebooks, parameters)
+    conversion = _start_converting(notebooks, parameters)
 
-    def refresh(notebook: Notebook) -> str:
-        parameters = {"profile": effort.name}
-        if notebook.name in stand_ins:
-            parameters["dataset"] = "simulated"
-        return _refresh(notebook, parameters, folder / notebook.name)
+    def refresh(notebook: Notebook) -> Results:
+        own = parameters[notebook.name]
+        if conversion and kind_of(notebook) == "conflict":
+            conversion.wait()
+        if not changed:  # the book as it is written must run whole
+            return stored_run(notebook, own, folder / notebook.name)
+        results = attempt(
+            notebook,
+            lambda: stored_run(notebook, own, folder / notebook.name),
+            lambda error: isinstance(error, TooLittleDataError),
+        )
+        if results.not_run:
+            print(f"Left out {notebook.name}: {results.not_run}", file=sys.stderr)
+        return results
 
-    os.environ[checkpoints.VARIABLE] = str(_checkpoint_folder())  # the kernels inherit it
     try:
-        fingerprints = side_by_side(refresh, notebooks)
+        with keeping_checkpoints():
+            results = {each.name: each for each in side_by_side(refresh, notebooks)}
     finally:
-        del os.environ[checkpoints.VARIABLE]
-    results = {n.name: Results.read(folder / n.name, n.name) for n in notebooks}
-    return Edition(folder, results, stand_ins, "".join(fingerprints))
+        if conversion:
+            conversion.terminate()
+            conversion.wait()
+    stamps = [each.not_run or (folder / name / STAMP).read_text() for name, each in results.items()]
+    fingerprint = hashlib.sha256(repr([stamps, changed, sorted(stand_ins)]).encode()).hexdigest()
+    return Edition(folder, results, stand_ins, changed, fingerprint)
 
 
-def fingerprint(notebook: Notebook, parameters: dict[str, Any]) -> str:
-    """Changes whenever the result could. The real data is pinned by checksums in the library."""
-    cells = [cell.source for cell in notebook.content.cells]
-    inputs = [library_digest(*PRESENTERS), cells, parameters, _own_files(notebook)]
-    return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
+def _in_running_order(notebooks: list[Notebook]) -> list[Notebook]:
+    """As they are read, since later ones reuse fits; but fights last, as they may need converting."""
+    chapters = [name for names in chapters_by_part(book_root()).values() for name in names]
+    return sorted(
+        notebooks, key=lambda n: (kind_of(n) == "conflict", [*chapters, n.name].index(n.name))
+    )
 
 
-@cache
-def library_digest(*skipped: str) -> str:
-    """A hash of the library's code, and of the versions of what it computes and draws with."""
-    left_out = [PACKAGE / name for name in ("_book", *skipped)]
-    code = (p for p in sorted(PACKAGE.rglob("*.py")) if not any(map(p.is_relative_to, left_out)))
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in code))
-    digest.update(" ".join(map(version, DEPENDENCIES)).encode())
-    return digest.hexdigest()
-
-
-def computing_digest() -> str:
-    """A short hash of the code that computes results, without that which only presents them."""
-    return library_digest("plots", "publish", "cli.py")[:16]
-
-
-def _checkpoint_folder() -> Path:
-    """One folder for this version of the computing code. Those of other versions are removed."""
-    folder = cache_folder() / "checkpoints" / computing_digest()
-    folder.mkdir(parents=True, exist_ok=True)
-    for other in folder.parent.glob("[0-9a-f]" * 16):
-        if other != folder:
-            shutil.rmtree(other, ignore_errors=True)
-    return folder
-
-
-def _refresh(notebook: Notebook, parameters: dict[str, Any], folder: Path) -> str:
-    notebook.require_in_sync()
-    wanted = fingerprint(notebook, parameters)
-    if not _is_current(folder, notebook.name, wanted):
-        shutil.rmtree(folder, ignore_errors=True)  # a failed run must not leave the old figures
-        with new_folder(folder) as staged:
-            results = Results(notebook.name, execute(notebook, parameters))
-            results.write(staged)
-            pinned = {remote.filename for remote in REMOTE_FILES.values()}
-            read = {p: seen for p, seen in results.files_read.items() if Path(p).name not in pinned}
-            (staged / STAMP).write_text(json.dumps({"fingerprint": wanted, "files read": read}))
-    return hashlib.sha256((folder / STAMP).read_bytes()).hexdigest()
-
-
-def _is_current(folder: Path, name: str, wanted: str) -> bool:
-    try:
-        stamp = json.loads((folder / STAMP).read_text())
-        json.loads((folder / f"{name}.ipynb").read_bytes())
-    except (OSError, ValueError):  # missing or damaged
-        return False
-    unchanged = (state(Path(path)) == seen for path, seen in stamp["files read"].items())
-    return stamp["fingerprint"] == wanted and all(unchanged)
-
-
-def _own_files(notebook: Notebook) -> list[tuple[str, str]]:
-    """The files that `dataset` names: a folder can gain one, and HDF5 opens its own unseen."""
-    try:
-        paths = data_files(notebook.parameters["dataset"].default)
-    except InputError:  # it names a data set, or the notebook will say what is wrong
-        return []
-    return [(str(path), state(path)) for path in paths]
+def _stand_ins(
+    notebooks: list[Notebook], parameters: Mapping[str, Mapping[str, Any]], simulated: bool
+) -> frozenset[str]:
+    """Data that the user named, or gave options for, never falls back unless it is told to."""
+    unnamed = [
+        notebook.name
+        for notebook in notebooks
+        if notebook.parameters["dataset"].default == "auto"
+        and "dataset" not in parameters[notebook.name]
+        and (simulated or "options" not in parameters[notebook.name])
+    ]
+    return frozenset(unnamed if simulated or not _real_data_ready() else ())
 
 
 def _real_data_ready() -> bool:
-    from ethocode.data.real.hyenas import hyena_tables
-
     try:
-        for name in REMOTE_FILES:
+        for name in IN_THE_BOOK:
             fetch(name)
     except DataUnavailableError as error:
         print(f"Building the simulated edition: {error}", file=sys.stderr)
         return False
-    hyena_tables()  # converts once, here, and not in several notebooks at a time
     return True
+
+
+def _require_readable(
+    notebooks: list[Notebook], parameters: Mapping[str, Mapping[str, Any]]
+) -> None:
+    """Raise any mistake in naming the data now, and not after minutes of other notebooks."""
+    requests = {}
+    for notebook in filter(kind_of, notebooks):
+        own = parameters[notebook.name]
+        request = kind_of(notebook), own.get("dataset", "auto"), own.get("options", {})
+        if request[1:] not in (("auto", {}), ("simulated", {})):
+            requests[repr(request)] = request
+    for kind, dataset, options in requests.values():
+        try:
+            open_data(DATA_KINDS[kind], dataset, options, seed=0)
+        except InputError as error:
+            answers = [
+                (choice, {f"{kind}.options": options | more}) for choice, more in error.answers
+            ]
+            raise type(error)(error.problem, *answers) from None
+
+
+def _start_converting(
+    notebooks: list[Notebook], parameters: Mapping[str, Mapping[str, Any]]
+) -> "subprocess.Popen[bytes] | None":
+    """Convert the hyenas, if they are wanted, beside the notebooks that don't need them."""
+    fights = (parameters[n.name] for n in notebooks if kind_of(n) == "conflict")
+    wanted = any(own.get("dataset", "hyenas") == "hyenas" for own in fights)
+    if not wanted or converted_path().exists():
+        return None
+    command = [sys.executable, "-P", "-m", "ethocode", "data", "download", "hyenas"]
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL)

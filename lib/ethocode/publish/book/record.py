@@ -5,12 +5,13 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from ethocode.data.real.downloads import REMOTE_FILES, fetch
+from ethocode.data.real.downloads import IN_THE_BOOK, REMOTE_FILES, fetch
 from ethocode.errors import InputError
 from ethocode.publish.book.build import claim_build_folder
 from ethocode.publish.book.claims import claims_markdown, claims_table
-from ethocode.publish.book.edition import DEPENDENCIES, computing_digest, prepare_edition
+from ethocode.publish.book.edition import prepare_edition
 from ethocode.publish.book.substitutions import figure_markdown
+from ethocode.publish.digests import DEPENDENCIES, computing_digest
 from ethocode.publish.sources import book_root
 from ethocode.publish.text import markdown_table, markdown_text
 
@@ -41,9 +42,9 @@ def write_record(out: Path) -> Path:
     root = book_root()
     if not (root / "pyproject.toml").exists():
         raise InputError("The record is part of the book's sources, so this needs a checkout.")
-    for name in REMOTE_FILES:
+    for name in IN_THE_BOOK:
         fetch(name)  # a simulated edition must never be stored as the real one
-    edition = prepare_edition(root, claim_build_folder(out), "paper")
+    edition = prepare_edition(root, claim_build_folder(out), {"profile": "paper"})
 
     images = root / "book" / "record"
     sections = [OPENING, "## Headline figures"]
@@ -61,7 +62,7 @@ def write_record(out: Path) -> Path:
         ["Dependencies", ", ".join(f"{name} {version(name)}" for name in DEPENDENCIES)],
         *(
             [file.filename, f"{file.credit}; SHA-256 `{file.sha256[:16]}`…"]
-            for file in REMOTE_FILES.values()
+            for file in map(REMOTE_FILES.__getitem__, IN_THE_BOOK)
         ),
     ]
     sections += ["## The claims", claims_markdown(claims_table(edition.results, root))]

@@ -1,9 +1,10 @@
-"""An edition's results as MyST substitutions, which is how chapters quote them.
+"""An edition's results as Markdown, under the names by which chapters quote them.
 
 For a notebook ``nb``, a chapter can write ``{{ nb.some_value }}``, ``{{ nb.figure.name }}``,
 ``{{ nb.explorable.name }}``, ``{{ nb.table.name }}``, ``{{ nb.method.name }}``,
 ``{{ nb.verdict.name }}``, ``{{ nb.found.name }}`` and ``{{ nb.control.name }}``.
-A name that doesn't exist fails the build.
+``nb.dataset`` is the name of the data set, or "simulated" or "file", for ``{% if %}`` to test.
+In the default edition, a name that doesn't exist fails the build.
 """
 
 import json
@@ -14,6 +15,7 @@ from typing import Any
 
 from ethocode.publish.book.edition import Edition
 from ethocode.publish.book.notebook_pages import cell_label
+from ethocode.publish.book.pages import Figures
 from ethocode.publish.notebook.cells import METHOD
 from ethocode.publish.notebook.page import METHOD as ABOUT_METHOD
 from ethocode.publish.notebook.page import NO_VERDICT, VERDICTS
@@ -24,7 +26,10 @@ from ethocode.publish.text import markdown_table, markdown_text
 def substitutions(edition: Edition, root: Path) -> dict[str, Any]:
     """Markdown for everything in `edition`, for a book whose sources are under `root`."""
     folder = Path(os.path.relpath(edition.folder.resolve(), root.resolve())).as_posix()
-    return {name: _of(results, f"/{folder}/{name}") for name, results in edition.results.items()}
+    names = {name: _of(results, f"/{folder}/{name}") for name, results in edition.results.items()}
+    for own in names.values() if edition.changes else ():
+        own |= {kind: Figures(own[kind]) for kind in ("figure", "explorable", "table")}
+    return names
 
 
 def figure_markdown(figure: dict[str, Any], path: str, link: str = "") -> str:

@@ -2,6 +2,7 @@
 
 import shutil
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +16,21 @@ from ethocode.publish.course.lessons import PREAMBLE, Lesson, read_lessons
 from ethocode.publish.course.slides import chapter_slides, mathjax_script
 from ethocode.publish.folders import new_folder
 from ethocode.publish.notebook.cells import lesson_of
+from ethocode.publish.provenance import write_provenance
 from ethocode.publish.sources import book_root, find_notebook
 from ethocode.publish.templating import render
 
 
-def write_course(out: Path, build: Path, profile: str = "auto", overwrite: bool = False) -> Path:
+def write_course(
+    out: Path, build: Path, changes: Mapping[str, Any], overwrite: bool = False
+) -> Path:
     """Write the course to `out`, with the results of the book in `build`. Returns the syllabus."""
     root = book_root()
     lessons = read_lessons(root)
     courses = tomllib.loads((root / "book" / "course.toml").read_text(encoding="utf-8"))
     with new_folder(out, overwrite, "course") as folder:
-        edition = prepare_edition(root, claim_build_folder(build), profile)
+        edition = prepare_edition(root, claim_build_folder(build), changes)
+        write_provenance(folder, "course", list(edition.results.values()), changes=edition.changes)
         for part in ("student", "instructor", "slides"):
             (folder / part).mkdir()
         for name, lesson in lessons.items():

@@ -23,7 +23,8 @@ def chapter_slides(root: Path, results: Results) -> list[dict[str, Any]]:
         if piece["heading"]:
             heading = piece["heading"]
         elif piece["figure"]:
-            slides.append({"heading": heading, "figure": results.figures[piece["figure"]]})
+            if figure := results.figures.get(piece["figure"]):
+                slides.append({"heading": heading, "figure": figure})
         elif "maths" in slides[-1] and slides[-1]["heading"] == heading:
             slides[-1]["maths"].append(piece["maths"])
         else:

@@ -17,70 +17,115 @@ from ethocode.data.readers.trajectories import read_trajectories
 from ethocode.data.real.downloads import REMOTE_FILES, fetch
 from ethocode.data.real.hyenas import SPECIES, society_label
 from ethocode.data.sequences import Sequences
+from ethocode.data.source import Source
 from ethocode.errors import DataUnavailableError, InputError, require_choice
+from ethocode.publish.folders import file_digest
 from ethocode.publish.notebook.parameters import convert
 from ethocode.sequences.markov.flicker import without_flicker
+
+SIDE_TABLES = ("individuals",)  # options that name a file
 
 
 @dataclass(frozen=True)
 class DataKind:
-    """A real data set, the simulator that can stand in for it, and the reader of users' files."""
+    """Loaders by name, the simulator that can stand in for the first, and the reader of users' files."""
 
-    real_name: str
-    load: Callable[..., Any]
+    real: Mapping[str, Callable[..., Any]]
     simulate: Callable[..., Any]
     read: Callable[..., Any]
 
+    @property
+    def names(self) -> list[str]:
+        """What `dataset` can be, other than a path."""
+        return ["auto", *self.real, "simulated"]
 
-FIGHTS = DataKind("hyenas", datasets.load_hyenas, datasets.simulate_society, read_fights)
-SEQUENCES = DataKind("flies", datasets.load_flies, datasets.simulate_flies, read_sequences)
+
+FIGHTS = DataKind({"hyenas": datasets.load_hyenas}, datasets.simulate_society, read_fights)
+SEQUENCES = DataKind(
+    {"flies": datasets.load_flies, "finch": datasets.load_finch},
+    datasets.simulate_flies,
+    read_sequences,
+)
 TRAJECTORIES = DataKind(
-    "optogenetic", datasets.load_optogenetic, datasets.simulate_trajectories, read_trajectories
+    {"optogenetic": datasets.load_optogenetic}, datasets.simulate_trajectories, read_trajectories
 )
 
 
 def open_data(kind: DataKind, dataset: str, options: Mapping[str, Any], seed: int) -> Any:
     """The named data, or a file's. Only "auto" with no options may fall back on the simulator."""
-    names = ["auto", kind.real_name, "simulated"]
-    if dataset not in names:
+    if dataset not in kind.names:
         if not Path(dataset).expanduser().exists() and not set(dataset) & set("*?["):
             raise InputError(
-                f"dataset {dataset!r} is neither a file nor one of: {', '.join(names)}."
+                f"dataset {dataset!r} is neither a file nor one of: {', '.join(kind.names)}."
             )
         return open_file(kind, dataset, options)
-    if dataset == "auto" and not options:
+    if dataset == "auto":
+        dataset = next(iter(kind.real))
         try:
-            fetch(kind.real_name)
+            fetch(dataset)
         except DataUnavailableError as error:
+            if options:
+                raise
             print(f"Using simulated data: {error}")
             dataset = "simulated"
     if dataset == "simulated":
         return kind.simulate(random_state=seed, **_checked(_kinds(kind.simulate), options))
-    return kind.load(**_checked(_kinds(kind.load), options))
+    return kind.real[dataset](**_checked(_kinds(kind.real[dataset]), options))
+
+
+def dataset_of(source: Source) -> str:
+    """The name of a real data set, or "simulated", or "file"."""
+    named = (name for name, remote in REMOTE_FILES.items() if remote.credit == source.credit)
+    return "simulated" if source.simulated else next(named, "file")
+
+
+def options_used(kind: DataKind, source: Source, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Every option of the function that gave the data: as it was given, or else its default."""
+    name = dataset_of(source)
+    function = {"file": kind.read, "simulated": kind.simulate, **kind.real}[name]
+    kinds = option_names(kind) if name == "file" else _kinds(function)
+    declared = inspect.signature(function).parameters
+    defaults = {key: declared[key].default if key in declared else False for key in kinds}
+    return defaults | _checked(kinds, options)
+
+
+def inputs_of(source: Source, options: Mapping[str, Any]) -> list[dict[str, str]]:
+    """The name and checksum of each file that the data came from."""
+    if remote := REMOTE_FILES.get(dataset_of(source)):
+        return [{"file": remote.filename, "sha256": remote.sha256}]
+    tables = (options[name] for name in SIDE_TABLES if name in options)
+    paths = (Path(each).expanduser() for each in (*source.files, *tables))
+    return [{"file": path.name, "sha256": file_digest(path)} for path in paths]
+
+
+def with_units(sequences: Sequences) -> Sequences:
+    """Intervals come from resampling animals. With only one, its recordings must serve instead."""
+    if len(set(sequences.animals)) > 1 or len(sequences) == 1:
+        return sequences
+    return replace(sequences, animals=(), unit="recording")
 
 
 def related_societies(
-    fights: Fights, seed: int, min_age: float | None = None
+    fights: Fights, seed: int, top: int, min_age: float | None = None
 ) -> tuple[str, dict[str, Fights]]:
     """A name for them all, and each by its label.
 
     For hyenas they are every clan and year, for a simulation others of varied strength, and for a
-    file its years. Only hyenas have ages, for `min_age` to apply to.
+    file its years. `top` and `min_age` apply only to hyenas.
     """
-    if fights.source.credit == REMOTE_FILES["hyenas"].credit:
+    if dataset_of(fights.source) == "hyenas":
         return SPECIES, {
-            society_label(clan, year): datasets.load_hyenas(
-                clan, year, len(fights.names), min_age=min_age
-            )
+            society_label(clan, year): datasets.load_hyenas(clan, year, top, min_age=min_age)
             for clan, year in datasets.hyena_clan_years()
         }
     if fights.source.simulated:
-        return "simulated societies", {
+        others = {
             f"simulated, strength {strength:g}": datasets.simulate_society(
                 len(fights.names), len(fights), strength=strength, random_state=seed + index
             )
-            for index, strength in enumerate((1, 0.2, 0.4, 0.7, 1.5))
+            for index, strength in enumerate((0.2, 0.4, 0.7, 1.5), start=1)
         }
+        return "simulated societies", {"the simulated society": fights} | others
     if fights.times is None:
         return fights.source.name, {fights.source.name: fights}
     year = pd.DatetimeIndex(fights.times).year

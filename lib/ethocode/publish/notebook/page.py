@@ -6,7 +6,6 @@ executed notebook is the one record that the book, and everything else, is made 
 
 import ast
 import base64
-import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from html import escape
@@ -24,16 +23,23 @@ from ethocode.data.trajectories import Trajectories
 from ethocode.errors import InputError, Options, TooLittleDataError
 from ethocode.plots.colours import GREY
 from ethocode.plots.style import plain, use_style
+from ethocode.publish.figures import as_pdf, as_png
 from ethocode.publish.notebook.effort import effort_for
 from ethocode.publish.notebook.named_data import (
     FIGHTS,
     SEQUENCES,
     TRAJECTORIES,
     DataKind,
+    dataset_of,
+    inputs_of,
     open_data,
+    options_used,
     related_societies,
+    with_units,
 )
 from ethocode.publish.notebook.parameters import as_arguments, checked_values, declared_parameters
+from ethocode.publish.number import Number, as_number, heading_note, in_columns
+from ethocode.publish.plotted import plotted_table
 from ethocode.publish.text import spreadsheet_csv
 
 DPI = 150
@@ -56,6 +62,8 @@ class Page:
         self.source = Source()
         self._request = variables["dataset"], variables["options"], variables["seed"]
         self._figures: set[str] = set()
+        self._options: dict[str, Any] = {}
+        self.own_society: str | None = None
         effort = f"Running with the {self.effort.name} profile."
         self._tag("values", effort, profile=self.effort.name, seed=str(variables["seed"]))
 
@@ -63,20 +71,38 @@ class Page:
         """The fights that the notebook's `dataset` and `options` name."""
         return self._load(FIGHTS)
 
-    def load_societies(self, fewest_fights: int, min_age: float | None = None) -> dict[Any, Fights]:
-        """Every society like the notebook's own that has enough fights. See `related_societies`."""
+    def load_societies(
+        self, fewest_fights: int, min_age: float | None = None, *, or_own: bool = False
+    ) -> dict[Any, Fights]:
+        """Every society like the notebook's own that has enough fights. See `related_societies`.
+
+        `own_society` is then the label of the notebook's own, or None if it isn't one of them. With
+        `or_own`, it stands in if none has enough.
+        """
         fights = self.load_fights()
-        name, found = related_societies(fights, self._request[2], min_age)
+        top = self._options.get("top") or len(fights.names)
+        name, found = related_societies(fights, self._request[2], top, min_age)
+        if min_age is None:
+            same = (k for k, each in found.items() if np.array_equal(each.matrix, fights.matrix))
+            self.own_society = next(same, None)
         self.source = replace(fights.source, name=name)
         self._tag("values", f"The societies are drawn from: {name}", data=name)
         enough = {label: each for label, each in found.items() if len(each) >= fewest_fights}
+        if not enough and or_own:
+            return {fights.source.name: fights}
         if not enough:
-            raise TooLittleDataError(f"No year has {fewest_fights} fights.")
+            most = max(map(len, found.values()))
+            raise TooLittleDataError(
+                f"Comparing societies needs a year with {fewest_fights} fights, and the fullest "
+                f"has {most}."
+            )
         return enough
 
     def load_sequences(self) -> Sequences:
-        """The sequences that the notebook's `dataset` and `options` name."""
-        return self._load(SEQUENCES)
+        """The sequences that the notebook's `dataset` and `options` name. See `with_units`."""
+        sequences = with_units(self._load(SEQUENCES))
+        self.record(unit=sequences.unit)
+        return sequences
 
     def load_trajectories(self) -> Trajectories:
         """The paths over a map that the notebook's `dataset` and `options` name."""
@@ -95,9 +121,14 @@ class Page:
 
         Its words can be given here, or from cells of their own with `caption` and `alt_text`.
         """
-        png = self._png(drawn, source or self.source, DPI)
+        figure = _stamped(drawn, source or self.source)
+        png = {"image/png": _as_text(as_png(figure, DPI))}
+        fields = {"name": name, "alt": alt}
+        if self._from_command:  # in JupyterLab, nothing would write them out
+            fields["csv"] = spreadsheet_csv(plotted_table(figure), "%.7g")
+            fields["pdf"] = _as_text(as_pdf(figure))
         self._figures.add(name)
-        self._tag("figure", alt or f"Figure: {name}", {"image/png": png}, name=name, alt=alt)
+        self._tag("figure", alt or f"Figure: {name}", png, **fields)
         if caption:
             self.caption(name, caption)
 
@@ -116,29 +147,37 @@ class Page:
     ) -> None:
         """Call `draw` with each of `values`, for a figure that the book's reader works with a slider."""
         frames = [
-            [f"{value:,g}", self._png(draw(value), self.source, FRAME_DPI)] for value in values
+            [f"{value:,g}", _as_text(as_png(_stamped(draw(value), self.source), FRAME_DPI))]
+            for value in values
         ]
         text = f"The chapter has a slider over {len(frames)} values of {label}."
         self._tag("explorable", text, name=name, label=label, alt=alt, frames=frames)
 
     def table(self, name: str, table: pd.DataFrame, number_format: str = "{:.3g}") -> None:
-        """Show the start of a table. All of it is saved as CSV."""
+        """Show the start of a table. All of it is saved as CSV, with a `Number` as plain numbers."""
         first = table.head(ROWS_SHOWN)
         numbers = {c: first[c].map(number_format.format) for c in first.select_dtypes(float)}
-        head = first.assign(**numbers).astype(str).mask(first.isna(), "–")
+        head = first.assign(**numbers).map(str).mask(first.isna(), "–")
+        head.columns = [f"{name}{heading_note(first[name])}" for name in first]
         html = head.to_html(index=False, border=0, classes=NO_MATHS)
         if len(table) > ROWS_SHOWN:
             html += f"<p>The first {ROWS_SHOWN} of {len(table):,} rows.</p>"
         rows = [list(map(str, head.columns)), *head.to_numpy().tolist()]
         text = head.to_string(index=False)
         self._tag(
-            "table", text, {"text/html": html}, name=name, rows=rows, csv=spreadsheet_csv(table)
+            "table",
+            text,
+            {"text/html": html},
+            name=name,
+            rows=rows,
+            csv=spreadsheet_csv(in_columns(table)),
         )
 
     def record(self, **values: object) -> None:
-        """Keep numbers, formatted for reading, that a chapter quotes as ``{{ notebook.name }}``."""
-        texts = {name: str(value) for name, value in values.items()}
-        self._tag("values", "", **texts)
+        """Keep what a chapter quotes as ``{{ notebook.name }}``. Numbers also go to ``values.csv``."""
+        numbers = {name: as_number(value) for name, value in values.items()}
+        self._tag("values", "", **{name: str(numbers[name] or values[name]) for name in values})
+        self._keep_numbers(numbers)
 
     def claim(
         self,
@@ -152,17 +191,22 @@ class Page:
         control: str = "none",
         control_holds: Any = False,
         about: str = ANIMALS,
+        value: Any = None,
+        control_value: Any = None,
+        unit: str = "",
     ) -> None:
         """Set a claim beside this run and its `control`.
 
         `holds` is the `rule`'s outcome, or None if it is undecided. If `control_holds`, the control
-        meets the claim too, which is then `about` "the method" and not the animals.
+        meets the claim too, which is then `about` "the method" and not the animals. `value` and
+        `control_value` are the numbers, or `Estimate`s, that the rule tests.
         """
         verdict = VERDICTS[None if holds is None else bool(holds)]
         words = {"claim": statement, "published": published, "found": found, "control": control}
         if holds and control_holds:
             about = METHOD
         self._claim(name, words | {"rule": rule, "verdict": verdict, "about": about})
+        self._keep_pair(name, value, control_value, unit)
 
     def estimate(
         self,
@@ -174,11 +218,23 @@ class Page:
         control: str,
         alike: Any = False,
         about: str = ANIMALS,
+        value: Any = None,
+        control_value: Any = None,
+        unit: str = "",
     ) -> None:
         """As `claim`, for a number that tests no hypothesis. `alike` says that the control gives it too."""
         words = {"claim": what, "published": published, "found": found, "control": control}
         about = METHOD if alike else about
         self._claim(name, words | {"rule": "An estimate.", "verdict": NO_VERDICT, "about": about})
+        self._keep_pair(name, value, control_value, unit)
+
+    def _keep_pair(self, name: str, value: Any, control: Any, unit: str) -> None:
+        pair = {name: value, f"{name}.control": control}
+        self._keep_numbers({k: Number(v, unit=unit) for k, v in pair.items() if v is not None})
+
+    def _keep_numbers(self, numbers: Mapping[str, Number | None]) -> None:
+        if rows := [row for name, each in numbers.items() if each for row in each.rows(name)]:
+            self._tag("numbers", "", rows=rows)
 
     def _claim(self, name: str, words: dict[str, str]) -> None:
         lines = (
@@ -201,7 +257,14 @@ class Page:
         except InputError as error:
             raise type(error)(error.phrased(self._spell)) from None
         self.source = data.source
-        self._tag("values", repr(data), data=self.source.name)
+        dataset, options, _ = self._request
+        named = dataset_of(self.source)
+        self._tag(
+            "values", repr(data), data=self.source.name, dataset=named, credit=self.source.credit
+        )
+        self._options = options_used(kind, self.source, options)
+        used = {"dataset": dataset if named == "file" else named, "options": self._options}
+        self._tag("loaded", "", parameters=used, inputs=inputs_of(self.source, options))
         return data
 
     def _spell(self, added: Options) -> str:
@@ -209,21 +272,25 @@ class Page:
         options = {**self._request[1], **added}
         return as_arguments({"options": options}) if self._from_command else f"options = {options}"
 
-    def _png(self, drawn: Any, source: Source, dpi: int) -> str:
-        figure = np.ravel(drawn)[0].figure
-        stamp = f"Data: {source.name}" + (f"; {source.credit}" if source.credit else "")
-        figure.supxlabel(plain(stamp), x=0.995, ha="right", size=8, color=GREY)
-        png = io.BytesIO()
-        figure.savefig(png, format="png", dpi=dpi)
-        plt.close(figure)
-        return base64.b64encode(png.getvalue()).decode()
-
     def _tag(
         self, kind: str, text: str, rich: Mapping[str, str] | None = None, /, **fields: Any
     ) -> None:
         """Display a result, as `text` and in any `rich` formats, with its `fields` as metadata."""
         shown = {"text/plain": text, **(rich or {})}
         display(shown, raw=True, metadata={"ethocode": {kind: fields}})
+
+
+def _stamped(drawn: Any, source: Source) -> Any:
+    """The figure of some axes, with the name of its data. pyplot lets go of it."""
+    figure = np.ravel(drawn)[0].figure
+    stamp = f"Data: {source.name}" + (f"; {source.credit}" if source.credit else "")
+    figure.supxlabel(plain(stamp), x=0.995, ha="right", size=8, color=GREY, wrap=True)
+    plt.close(figure)
+    return figure
+
+
+def _as_text(content: bytes) -> str:
+    return base64.b64encode(content).decode()
 
 
 def _check_injected(variables: dict[str, Any]) -> bool:

@@ -108,20 +108,35 @@ def _typed(text: str) -> Any:
     return restored(yaml.load(text.translate(str.maketrans(LITERAL, DISGUISES)), yaml.BaseLoader))
 
 
+def typed_list(name: str, text: str) -> list[Any]:
+    """Values as they are typed, with or without their brackets.
+
+    >>> typed_list("year", "[1989, 1990]") == typed_list("year", "1989, 1990") == ["1989", "1990"]
+    True
+    """
+    try:
+        return list(_typed(text if text.lstrip().startswith("[") else f"[{text}]"))
+    except yaml.YAMLError:
+        raise InputError(
+            f"The values of {name} are a list, such as [1, 2], not {text!r}."
+        ) from None
+
+
 def as_arguments(options: Mapping[str, Any]) -> str:
     """Options as they are typed in a shell.
 
     >>> print(as_arguments({"where": {"act": ["bite", "a, b"]}, "dayfirst": True}))
     -p where '{act: [bite, "a, b"]}' -p dayfirst true
     """
-    texts = {name: v if isinstance(v, str) else _as_typed(v) for name, v in options.items()}
+    texts = {name: v if isinstance(v, str) else as_typed(v) for name, v in options.items()}
     return " ".join(f"-p {name} {shlex.quote(text)}" for name, text in texts.items())
 
 
-def _as_typed(value: Any) -> str:
+def as_typed(value: Any) -> str:
+    """One value, as `-p` would read it."""
     if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{_as_typed(k)}: {_as_typed(v)}" for k, v in value.items()) + "}"
+        return "{" + ", ".join(f"{as_typed(k)}: {as_typed(v)}" for k, v in value.items()) + "}"
     if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(_as_typed, value)) + "]"
+        return "[" + ", ".join(map(as_typed, value)) + "]"
     is_plain = isinstance(value, str) and re.fullmatch(r"\w+([ .#/-]+\w+)*", value)
     return value if is_plain else json.dumps(value, ensure_ascii=False)

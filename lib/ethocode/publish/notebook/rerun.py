@@ -20,13 +20,17 @@ def run_notebook(
     from ethocode.publish.folders import new_folder
     from ethocode.publish.notebook.execution import execute, side_by_side
     from ethocode.publish.notebook.results import Results
+    from ethocode.publish.notebook.settings import parameters_for
+    from ethocode.publish.provenance import write_provenance
     from ethocode.publish.templating import TEMPLATES
 
+    parameters = parameters_for(notebook.parameters, parameters)
     with new_folder(out, overwrite, "run") as folder:
         # On a worker thread, so that this one stays free to stop the kernel when told to.
         [executed] = side_by_side(lambda each: execute(each, parameters), [notebook])
         results = Results(notebook.name, executed)
         results.write(folder)
+        write_provenance(folder, "run", [results])
         # Notebooks use no TeX or diagrams, so the page can do without every outside script.
         exporter = HTMLExporter(template_file=str(TEMPLATES / "notebook.html.j2"))
         resources = {"metadata": {"name": notebook.title}}

@@ -13,6 +13,9 @@ from ethocode.publish.sources import title_of
 from ethocode.publish.text import write_csv
 
 FILES_READ = "files_read"  # in a freshly executed notebook's metadata
+PARAMETERS = "parameters_used"
+NOT_RUN = "not_run"
+EXPORTS = {"pdf": base64.b64decode, "csv": lambda text: text.encode("utf-8-sig")}
 
 
 @dataclass
@@ -22,6 +25,8 @@ class Results:
     name: str
     notebook: NotebookNode
     values: dict[str, str] = field(default_factory=dict)
+    numbers: dict[str, dict[str, Any]] = field(default_factory=dict)
+    inputs: list[dict[str, str]] = field(default_factory=list)
     figures: dict[str, dict[str, Any]] = field(default_factory=dict)
     tables: dict[str, dict[str, Any]] = field(default_factory=dict)
     claims: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -32,6 +37,9 @@ class Results:
     def __post_init__(self) -> None:
         # Taken out of the notebook, which gets shared, while paths needn't.
         self.files_read: dict[str, str] = self.notebook.metadata.pop(FILES_READ, {})
+        self.parameters: dict[str, Any] = dict(self.notebook.metadata.get(PARAMETERS, {}))
+        self.not_run: str = self.notebook.metadata.get(NOT_RUN, "")  # the reason
+        self._exports: dict[str, bytes] = {}
         named = {
             "table": self.tables,
             "claim": self.claims,
@@ -42,6 +50,11 @@ class Results:
         for cell in self.notebook.cells:
             for fields in results_in(cell, "values"):
                 self.values.update(fields)
+            for fields in results_in(cell, "numbers"):
+                self.numbers |= {row["name"]: dict(row) for row in fields["rows"]}
+            for fields in results_in(cell, "loaded"):
+                self.inputs += fields["inputs"]
+                self.parameters |= fields["parameters"]
             for kind, by_name in named.items():
                 by_name.update({fields["name"]: dict(fields) for fields in results_in(cell, kind)})
         self._complete_figures()
@@ -57,6 +70,8 @@ class Results:
         for output in (out for cell in self.notebook.cells for out in cell.get("outputs", ())):
             if figure := output.get("metadata", {}).get("ethocode", {}).get("figure"):
                 name = figure["name"]
+                for suffix in EXPORTS.keys() & figure.keys():  # too large to stay in the notebook
+                    self._exports[f"{name}.{suffix}"] = EXPORTS[suffix](figure.pop(suffix))
                 alt = alts.get(name, figure["alt"])
                 output.metadata["image/png"] = {"alt": alt}
                 words = {"caption": captions.get(name, ""), "alt": alt}
@@ -79,10 +94,13 @@ class Results:
         return cls(name, nbformat.read(folder / f"{name}.ipynb", as_version=4))
 
     def write(self, folder: Path) -> None:
-        """Save the notebook, its figures as PNG and its tables as CSV."""
+        """Save the notebook, its figures as PNG, its tables as CSV, and the folder ``figures``."""
         folder.mkdir(parents=True, exist_ok=True)
         nbformat.write(self.notebook, folder / f"{self.name}.ipynb")
         for name, figure in self.figures.items():
             (folder / f"{name}.png").write_bytes(base64.b64decode(figure["png"]))
+        for name, content in self._exports.items():
+            (folder / "figures").mkdir(exist_ok=True)
+            (folder / "figures" / name).write_bytes(content)
         for name, table in self.tables.items():
             write_csv(folder / f"{name}.csv", table["csv"])

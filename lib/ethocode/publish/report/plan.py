@@ -10,7 +10,7 @@ from ethocode.data.sequences import Sequences
 from ethocode.publish.notebook.results import Results
 
 Plan = dict[str, dict[str, Any] | str]
-MOST_INDIVIDUALS = 100  # analysed unless the user asks for more with `top`
+MOST_INDIVIDUALS = 300  # analysed unless the user asks for more with `top`
 FEWEST_DAYS = 10
 FEWEST_STEPS = 100
 FEWEST_TO_CLUSTER = 4  # states: with fewer, there is hardly a choice of clusters to make
@@ -38,14 +38,20 @@ def second_stage(data: Fights | Sequences, found: Mapping[str, Results]) -> Plan
     """Describe that structure. Without any, these analyses would only describe noise."""
     structured = structure_found(found)
     if isinstance(data, Fights):
-        chosen = {"sparseness": found["structure"].values["sparseness"]} if structured else {}
+        chosen: dict[str, Any] = (
+            {"sparseness": found["structure"].values["sparseness"]} if structured else {}
+        )
         plan: Plan = {"prediction": {}, "splits": _too_few_days(data) or chosen}
         plan |= dict.fromkeys(
             ["three_models", "consensus", "memory", "generating", "order"], chosen
         )
     else:
         # Predict as far ahead as the memory is strongest.
-        chosen = {"lag": found["timescales"].values["strongest_lag"]} if structured else {}
+        chosen = (
+            {"lag": int(found["timescales"].numbers["strongest_lag"]["value"])}
+            if structured
+            else {}
+        )
         plan = {
             "information_bottleneck": _too_few_states(data, FEWEST_TO_CLUSTER) or chosen,
             "hierarchy": _too_few_states(data, FEWEST_TO_NEST) or chosen,

@@ -14,17 +14,46 @@ from ethocode.data.readers.tables.cells import listed
 from ethocode.data.readers.tables.times import NO_DATE
 from ethocode.data.sequences import Sequences
 from ethocode.errors import InputError, LayoutError
-from ethocode.publish.notebook.named_data import FIGHTS, SEQUENCES, open_file, option_names
+from ethocode.publish.notebook.effort import effort_for
+from ethocode.publish.notebook.named_data import (
+    FIGHTS,
+    SEQUENCES,
+    open_data,
+    open_file,
+    option_names,
+)
+from ethocode.publish.notebook.parameters import convert
+from ethocode.publish.notebook.settings import OPTIONS, with_options_gathered
 
 KINDS = {"fights": FIGHTS, "sequences": SEQUENCES}
 MOST_NAMES = 120
 N_EXAMPLES = 5
+EITHER_KIND = "This could be fights or sequences. Add --kind fights or --kind sequences."
+
+
+def reader_settings(given: Mapping[str, Any]) -> tuple[dict[str, Any], int, str]:
+    """The reader's options, the seed and the profile. An option may be named as it is for `run`."""
+    options = with_options_gathered(given)
+    options = options.pop(OPTIONS, {}) | options
+    seed = convert("seed", options.pop("seed", 0), "int")
+    profile = effort_for(options.pop("profile", "auto")).name
+    return options, seed, profile
+
+
+def named_kinds(source: str) -> list[str]:
+    """The kinds of data that have a data set of this name."""
+    return [name for name, kind in KINDS.items() if source in kind.names]
 
 
 def read_either(
-    source: str, options: Mapping[str, Any], kind: str | None, top: int | None = None
+    source: str, options: Mapping[str, Any], kind: str | None, top: int | None = None, seed: int = 0
 ) -> Fights | Sequences:
     """The data, as whichever kind it can be. Of fights, `top` individuals stay unless `options` say."""
+    if named_kinds(source) and not Path(source).exists():
+        named = [kind] if kind else named_kinds(source)
+        if len(named) > 1:
+            raise InputError(EITHER_KIND)
+        return open_data(KINDS[named[0]], source, options, seed)
     data_files(source)
     if kind is None and not Path(source).expanduser().is_file():
         kind = "sequences"
@@ -52,9 +81,7 @@ def read_either(
             and "behaviour" in dict(sequences.source.roles).values()
         ):
             return sequences  # never two ticks in a row, so no fights to speak of
-        raise InputError(
-            "This could be fights or sequences. Add --kind fights or --kind sequences."
-        )
+        raise InputError(EITHER_KIND)
     if isinstance(possible[0], InputError):
         raise possible[0]
     return possible[0]
@@ -65,10 +92,9 @@ def describe(data: Fights | Sequences) -> dict[str, list[str]]:
     by_role: dict[str, list[str]] = {}
     for column, role in data.source.roles:
         by_role.setdefault(role, []).append(column)
-    folder = os.path.commonpath([Path(file).parent for file in data.source.files])
-    files = [os.path.relpath(file, folder) for file in data.source.files]
     sections = {
-        "Files": [f"{len(files)}: {listed(files)}" if len(files) > 1 else listed(files)],
+        "Files": _files(data.source.files),
+        "Collected by": [data.source.credit] if data.source.credit else [],
         "Columns": [f"{role}: {listed(columns)}" for role, columns in by_role.items()],
         **(_of_fights(data) if isinstance(data, Fights) else _of_sequences(data)),
         "Notes": list(data.source.notes),
@@ -82,6 +108,14 @@ def as_text(data: Fights | Sequences) -> str:
     for heading, section in describe(data).items():
         lines += [heading, *(f"    {line}" for line in section)]
     return "\n".join(lines)
+
+
+def _files(paths: tuple[str, ...]) -> list[str]:
+    if not paths:
+        return []
+    folder = os.path.commonpath([Path(path).parent for path in paths])
+    names = [os.path.relpath(path, folder) for path in paths]
+    return [f"{len(names)}: {listed(names)}" if len(names) > 1 else listed(names)]
 
 
 def _of_fights(fights: Fights) -> dict[str, list[str]]:

@@ -80,7 +80,7 @@ def lag_profile(
     lags : list of int
         In steps.
     n_modes : int
-        How many eigenvalues to keep, after the first.
+        How many eigenvalues to keep, after the first. With 0, information alone is much quicker.
     n_resamples : int
         Of the animals, for standard errors. With 0 there are none.
     random_state : int, Generator or None
@@ -145,6 +145,8 @@ def _at_lag(
 
 
 def _measures(counts: Array, n_modes: int) -> tuple[Array, float] | None:
+    if n_modes == 0:
+        return (np.array([mutual_information(counts)]), 1.0) if counts.any() else None
     try:
         chain = markov_chain(counts)
     except TooLittleDataError:

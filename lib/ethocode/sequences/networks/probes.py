@@ -25,7 +25,8 @@ def forgetting_times(forget_gates: Sequence[Array]) -> Array:
 
 def correlation_times(hidden: Sequence[Array]) -> Array:
     """For each unit, the first lag at which its autocorrelation within recordings is below 1 / e."""
-    span = min(map(len, hidden))
-    centred = [h - h.mean(axis=0) for h in hidden]
-    summed = np.sum([fftconvolve(h, h[::-1], axes=0)[len(h) - 1 :][:span] for h in centred], axis=0)
+    summed = np.zeros(max(hidden, key=len).shape)
+    for h in filter(len, hidden):
+        centred = h - h.mean(axis=0)
+        summed[: len(h)] += fftconvolve(centred, centred[::-1], axes=0)[len(h) - 1 :]
     return np.argmax(summed <= summed[0] / np.e, axis=0).clip(min=1)

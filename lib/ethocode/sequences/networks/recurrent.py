@@ -111,14 +111,17 @@ class RecurrentModel(SequenceModel):
 
         def step(carried: tuple[Memory, jax.Array], inputs: Any) -> tuple[Any, jax.Array]:
             (memory, drawn) = carried
-            (key, given, begins) = inputs
+            (uniform, given, begins) = inputs
             states = jnp.where(begins, given, drawn)
             memory, _ = _step(self.cell, weights, _unless(begins, memory), states)
-            drawn = jax.random.categorical(key, _logits(weights, memory[0], states))
+            chances = jax.nn.softmax(_logits(weights, memory[0], states))
+            drawn = jnp.sum(
+                jnp.cumsum(chances[:, :-1], axis=1) < uniform[:, None], axis=1, dtype=states.dtype
+            )
             return (memory, drawn), states
 
-        key = jax.random.key(np.random.default_rng(random_state).integers(2**31))
-        inputs = jax.random.split(key, len(streams.states)), streams.states, streams.begins
+        uniforms = np.random.default_rng(random_state).random(streams.states.shape, np.float32)
+        inputs = uniforms, streams.states, streams.begins
         start = _blank(weights, streams.states.shape[1]), streams.states[0]
         paths = np.asarray(jax.lax.scan(step, start, inputs)[1])
         return recordings.with_arrays(streams.unpack(paths)).merged_like(recordings)

@@ -92,7 +92,7 @@ def error_factor(data: Fights, one: Array, other: Array, random_state: Seed = 0)
 
 def _frequencies(fights: Array) -> Array:
     """Of each pair, and then of each size."""
-    x = fights.astype(float)
+    x = fights.astype(np.float32)  # whole numbers, and so exact
     sizes = np.bincount(fights.sum(axis=1, dtype=int), minlength=x.shape[1] + 1)
     return np.append(x.T @ x, sizes) / len(x)
 
@@ -109,7 +109,9 @@ def _gibbs(
             i = turn % n
             n_others = size - np.int64(chains[chain, i])
             cost = costs[chain, i] + by_size[n_others + 1] - by_size[n_others]
-            joins = int(rng.random() * (1 + np.exp(cost)) < 1)
+            draw = rng.random()
+            hopeless = cost > 3 and draw > 0.05  # as most are, and it saves the exponential
+            joins = 0 if hopeless else int(draw * (1 + np.exp(cost)) < 1)
             change = joins - np.int64(chains[chain, i])
             if change:
                 chains[chain, i] = joins

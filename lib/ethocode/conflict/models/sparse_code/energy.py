@@ -11,6 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from ethocode.arrays import Array
 from ethocode.compiled import compiled
 from ethocode.conflict.distinct import distinct_fights
+from ethocode.conflict.models.sparse_code.lanes import LANES, blank_lanes, multiply, sparse_rows
 from ethocode.conflict.models.sparse_code.steps import (
     F,
     curvature_weights,
@@ -20,7 +21,10 @@ from ethocode.conflict.models.sparse_code.steps import (
 )
 from ethocode.parallel.blas import one_blas_thread
 
-LANES = 64  # fights solved side by side; a lane takes the next fight as soon as its own is done
+# As shares of a vector's largest element. An error in the steps has only a second-order effect on
+# the minimum, so they can ignore much more than the energy can.
+FAINT = 2e-3
+NEGLIGIBLE = 5e-5
 STEPS_PER_ROUND = 4
 MAX_ROUNDS = 60
 TOLERANCE = 5e-4  # a fight is done when a round changes its energy by less
@@ -68,16 +72,15 @@ class FightSolver:
         """The energy of each fight, and its coefficients, shape (n_fights, n_vectors)."""
         energies = fights[:, self.undescribed].sum(axis=1, dtype=float)
         coefficients = np.zeros((len(fights) if keep_coefficients else 0, self.n_vectors))
-        with one_blas_thread():
-            for members, vectors, basis, guesses in self.blocks:
-                patterns, which = distinct_fights(fights.take(members, axis=1))
-                lowest = np.full(len(patterns), np.inf)
-                found = np.zeros((len(patterns) if keep_coefficients else 0, len(vectors)), F)
-                for guess in guesses:
-                    _descend(basis, self.sparseness, patterns, guess, lowest, found)
-                energies += lowest[which]
-                if keep_coefficients:
-                    coefficients[:, vectors] = found[which]
+        for members, vectors, basis, guesses in self.blocks:
+            patterns, which = distinct_fights(fights, members)
+            lowest = np.full(len(patterns), np.inf)
+            found = np.zeros((len(patterns) if keep_coefficients else 0, len(vectors)), F)
+            for guess in guesses:
+                _descend(basis, self.sparseness, patterns, guess, lowest, found)
+            energies += lowest[which]
+            if keep_coefficients:
+                coefficients[:, vectors] = found[which]
         return energies, coefficients
 
 
@@ -92,28 +95,35 @@ def _first_guess(basis: Array, ridge: float, gain: float) -> Array:
 def _descend(
     basis: Array, sparseness: np.float32, fights: Array, start: Array, lowest: Array, found: Array
 ) -> None:
-    """Descend from one start, lowering `lowest` and updating `found` wherever it does better."""
+    """Descend from one start, lowering `lowest` and updating `found` wherever it does better.
+
+    Fights are solved side by side, and a lane takes the next as soon as its own is done.
+    """
     n_individuals, n_vectors = basis.shape
-    transposed = basis.T.copy()
-    weights = curvature_weights(basis)
-    x = np.zeros((n_individuals, LANES), F)
-    a = np.zeros((n_vectors, LANES), F)
-    drive = x.copy()
-    curvature = x.copy()
-    velocity = a.copy()
-    slope = a.copy()
-    bound = a.copy()
+    strong = _without_faint(basis, FAINT)
+    whole = sparse_rows(_without_faint(basis, NEGLIGIBLE))
+    forward = sparse_rows(strong)
+    backward = sparse_rows(strong.T.copy())
+    weights = sparse_rows(curvature_weights(strong))
+    x = blank_lanes(n_individuals)
+    drive = blank_lanes(n_individuals)
+    curvature = blank_lanes(n_individuals)
+    a = blank_lanes(n_vectors)
+    velocity = blank_lanes(n_vectors)
+    slope = blank_lanes(n_vectors)
+    bound = blank_lanes(n_vectors)
     rate = np.zeros(LANES, F)
     momentum = np.zeros(LANES, F)
     fight_in = np.full(LANES, -1)
     rounds = np.zeros(LANES, np.int64)
     previous = np.zeros(LANES)
+    first_guess = np.zeros(n_vectors, F)
     n_loaded = n_done = 0
 
     while n_done < len(fights):
         for lane in range(LANES):
             if fight_in[lane] < 0 and n_loaded < len(fights):
-                _load(fights[n_loaded], start, x[:, lane], a[:, lane], velocity[:, lane])
+                _load(fights, n_loaded, start, lane, x, a, velocity, first_guess)
                 fight_in[lane] = n_loaded
                 rounds[lane] = 0
                 previous[lane] = np.inf
@@ -121,9 +131,9 @@ def _descend(
                 momentum[lane] = MOMENTUM
                 n_loaded += 1
 
-        np.dot(basis, a, drive)
+        multiply(whole, a, drive)
         energy = survey(drive, x, a, sparseness, curvature)
-        np.dot(weights, curvature, bound)
+        multiply(weights, curvature, bound)
         for lane in range(LANES):
             fight = fight_in[lane]
             if fight < 0:
@@ -136,6 +146,9 @@ def _descend(
             previous[lane] = energy[lane]
             rounds[lane] += 1
             if abs(fall) < TOLERANCE or rounds[lane] == MAX_ROUNDS:
+                for i in range(n_individuals):
+                    if fights[fight, i]:
+                        x[i, lane] = 0
                 fight_in[lane] = -1
                 rate[lane] = 0
                 momentum[lane] = 0
@@ -146,18 +159,39 @@ def _descend(
 
         for step in range(STEPS_PER_ROUND):
             if step:
-                np.dot(basis, a, drive)
+                multiply(forward, a, drive)
             error_slope(drive, x)
-            np.dot(transposed, drive, slope)
+            multiply(backward, drive, slope)
             step_coefficients(a, velocity, slope, bound, sparseness, rate, momentum)
 
 
 @compiled
-def _load(fight: Array, start: Array, x: Array, a: Array, velocity: Array) -> None:
-    for k in range(len(a)):
-        a[k] = velocity[k] = 0
+def _load(
+    fights: Array,
+    fight: int,
+    start: Array,
+    lane: int,
+    x: Array,
+    a: Array,
+    velocity: Array,
+    total: Array,
+) -> None:
+    """Put a fight in an empty lane. A lane's numbers lie far apart, so they are summed in `total`."""
+    total[:] = 0
     for i in range(len(x)):
-        x[i] = fight[i]
-        if fight[i]:
+        if fights[fight, i]:
+            x[i, lane] = 1
             for k in range(len(a)):
-                a[k] += start[i, k]
+                total[k] += start[i, k]
+    for k in range(len(a)):
+        a[k, lane] = total[k]
+        velocity[k, lane] = 0
+
+
+@compiled
+def _without_faint(basis: Array, share: float) -> Array:
+    kept = basis.copy()
+    for k in range(basis.shape[1]):
+        sizes = np.abs(basis[:, k])
+        kept[:, k] *= sizes >= share * sizes.max()
+    return kept

@@ -126,4 +126,5 @@ def read_sequences(
     read = Source(
         name, notes=tuple(notes), files=tuple(map(str, files)), roles=tuple(roles.items())
     )
-    return Sequences(arrays, states, animals, source=read, bouts=options["bouts"])
+    unit = "animal" if "animal" in roles.values() else "recording"
+    return Sequences(arrays, states, animals, source=read, bouts=options["bouts"], unit=unit)

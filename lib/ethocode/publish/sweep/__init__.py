@@ -1,0 +1,1 @@
+"""One notebook over many values of a parameter."""
