@@ -293,6 +293,7 @@ from ethocode.publish.text import points
 from ethocode.studies.conflict.consensus import (
     describe_bases,
     lead_in_meaning,
+    n_large,
     negative_covariances,
     negative_when_shuffled,
 )
@@ -370,7 +371,11 @@ page.claim(
     "no_negative",
     "No large covariance is negative.",
     published="none is",
-    **both("negative", ".1f", "of the 20 largest in all the fights are negative"),
+    **both(
+        "negative",
+        ".1f",
+        f"of the {n_large(fights)} largest in all the fights are negative",
+    ),
     rule="The interval of that count, over days, is below 1.",
     **judged(below, real["negative"], dull["negative"], 1),
     unit="pairs",

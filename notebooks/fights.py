@@ -179,9 +179,8 @@ page.record(
     mean_size=ec.Number(fights.sizes.mean(), ".1f"),
     sizes=f"{fights.sizes.min()} to {fights.sizes.max()}",
     small_share=ec.Number(np.mean(fights.sizes <= 3), ".0%"),
-    n_distinct=len(np.unique(fights.matrix, axis=0)),
+    n_distinct=len(set(map(bytes, fights.matrix))),
     n_pairs=len(together),
-    n_digits=round(n_individuals * np.log10(2)),
     rare_pairs=ec.Number(np.sum(together < 5) / max(len(together), 1), ".0%"),
 )
 page.table("individuals", pd.DataFrame({"name": fights.names, "fights": fights.counts}))

@@ -27,7 +27,7 @@ dataset: str = "auto"  # a file, flies, finch, simulated, or auto: flies if here
 options: dict = {}  # for the data set, such as {strength: 0.5} if simulated
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: ETHOCODE_PROFILE, or else quick
-lag: int = 100  # how far ahead the clusters predict
+lag: int = 0  # how far ahead to predict; 0 is 100, or less in short recordings
 max_clusters: int = 8  # the finest level
 demonstrations: bool = True  # also run the examples that use simulated data
 
@@ -40,7 +40,7 @@ page = ec.Page(globals())
 sequences = page.load_sequences()
 effort = page.effort
 longest = int(ec.log_spaced_lags(sequences)[-1])
-lag = min(lag, longest)
+lag = ec.lag_for(sequences, lag)
 max_clusters = min(max_clusters, np.count_nonzero(sequences.occupancy) - 1)
 
 # %% [markdown]

@@ -27,7 +27,7 @@ dataset: str = "auto"  # a file, flies, finch, simulated, or auto: flies if here
 options: dict = {}  # for the data set, such as {strength: 0.5} if simulated
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: ETHOCODE_PROFILE, or else quick
-lag: int = 100  # how far ahead the clusters predict
+lag: int = 0  # how far ahead to predict; 0 is 100, or less in short recordings
 max_clusters: int = 25  # the finest partition
 demonstrations: bool = True  # also draw the frames for the slider in the chapter
 
@@ -35,7 +35,7 @@ demonstrations: bool = True  # also draw the frames for the slider in the chapte
 page = ec.Page(globals())
 sequences = page.load_sequences()
 longest = int(ec.log_spaced_lags(sequences)[-1])
-lag = min(lag, longest)
+lag = ec.lag_for(sequences, lag)
 [joint] = ec.transition_counts(sequences, lag)
 
 # %% [markdown]
@@ -242,7 +242,7 @@ if few > 1 and limit > 0:
     )
 
 # %% tags=["book", "claims"]
-from ethocode.uncertainty import above, jackknife_error, judged, t_interval
+from ethocode.uncertainty import above, as_share, jackknife_error, judged, t_interval
 
 
 def share_kept(sequences, labels):
@@ -252,7 +252,7 @@ def share_kept(sequences, labels):
     own = [ec.transition_counts(animal, lag)[0] for animal in sequences.by_animal()]
     total = sum(own)
     error = jackknife_error([share(total - each) for each in own]) if several else np.nan
-    return t_interval(share(total), error, len(own))
+    return as_share(t_interval(share(total), error, len(own)))
 
 
 dull = ec.shannon_shuffle(sequences, random_state=seed)

@@ -23,7 +23,7 @@ dataset: str = "auto"  # a file, flies, finch, simulated, or auto: flies if here
 options: dict = {}  # for the data set, such as {strength: 0.5} if simulated
 seed: int = 0  # of every random choice
 profile: str = "auto"  # smoke, quick, paper, or auto: ETHOCODE_PROFILE, or else quick
-shown_lag: int = 100  # the lag at which whole matrices are compared
+shown_lag: int = 0  # of the matrices shown; 0 is 100, or less in short recordings
 demonstrations: bool = True  # also draw the frames for the slider in the chapter
 
 # %% [markdown]
@@ -34,7 +34,7 @@ demonstrations: bool = True  # also draw the frames for the slider in the chapte
 page = ec.Page(globals())
 sequences = page.load_sequences()
 lags = ec.log_spaced_lags(sequences, 18)
-shown_lag = min(shown_lag, int(lags[-1]))
+shown_lag = ec.lag_for(sequences, shown_lag)
 
 # %%
 stretch = sequences.arrays[sequences.lengths.argmax()][:3000]
@@ -198,7 +198,9 @@ surrogates = {
     "one chain for all": ec.shannon_shuffle(sequences, pooled=True, random_state=seed),
     "noise floor": ec.scramble(sequences, random_state=seed),
 }
-profiles = {name: ec.lag_profile(each, lags) for name, each in surrogates.items()}
+profiles = {
+    name: ec.lag_profile(each, lags, n_modes=1) for name, each in surrogates.items()
+}
 ax = plots.plot_slowest_mode({"data": data} | profiles)
 plots.seconds_axis(ax, sequences.step_seconds)
 page.figure("shuffles", ax)
@@ -235,7 +237,9 @@ compared = {"data": sequences} | {
     name: surrogates[name] for name in ("one chain each", "one chain for all")
 }
 now = {
-    name: ec.lag_profile(each, [shown_lag], n_resamples=n_resamples, random_state=seed)
+    name: ec.lag_profile(
+        each, [shown_lag], n_modes=1, n_resamples=n_resamples, random_state=seed
+    )
     for name, each in compared.items()
 }
 slowest = {name: each.moduli[0, 0] for name, each in now.items()}

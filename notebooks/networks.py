@@ -133,9 +133,11 @@ made = {cell: models[cell].generate(seen, random_state=seed) for cell in CELLS}
 made["one chain for all"] = ec.shannon_shuffle(seen, pooled=True, random_state=seed)
 
 lags = ec.log_spaced_lags(seen, 18)
-data = ec.lag_profile(seen, lags, n_resamples=page.effort.n_resamples, random_state=seed)
+data = ec.lag_profile(
+    seen, lags, n_modes=1, n_resamples=page.effort.n_resamples, random_state=seed
+)
 profiles = {"data": data} | {
-    name: ec.lag_profile(each, lags) for name, each in made.items()
+    name: ec.lag_profile(each, lags, n_modes=1) for name, each in made.items()
 }
 left, right = plots.panels(1, 2, height=3.8)
 plots.plot_slowest_mode(profiles, left).get_legend().remove()

@@ -53,10 +53,11 @@ for when, by_day in excess.items():
 # that keep who attacked, who was attacked, and the rank order.
 #
 # We give it no seed and no profile, so one file has one answer. That answer can be "too little to
-# tell", which isn't the same as "no".
+# tell", which isn't the same as "no". A very long record gets fewer nulls, since each is slow.
 
 # %%
-test = ec.structure_test(fights)
+n_nulls = int(np.clip(4e7 // fights.matrix.sum(), 199, 1999))
+test = ec.structure_test(fights, n_nulls=n_nulls)
 if test.too_little:
     print(test.too_little)
 else:

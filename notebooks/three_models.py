@@ -245,7 +245,7 @@ page.caption(
     "reconstruction",
     "After the paper's Fig. 1. A held-out fight, the basis vectors that add most to it (each "
     "times its coefficient), and the result of summing each row and taking tanh. Rows are the "
-    "participants, then the five absent individuals with the largest rebuilt values. Values "
+    "participants, then up to five absent individuals with the largest rebuilt values. Values "
     "under 0.1 are not printed.",
 )
 

@@ -162,7 +162,9 @@ surrogates = {
     "one chain for all": ec.shannon_shuffle(sequences, pooled=True, random_state=seed),
     "noise floor": ec.scramble(sequences, random_state=seed),
 }
-profiles = {name: ec.lag_profile(each, lags) for name, each in surrogates.items()}
+profiles = {
+    name: ec.lag_profile(each, lags, n_modes=1) for name, each in surrogates.items()
+}
 
 left, right = plots.panels(1, 2, height=3.9)
 plots.plot_timescales(data, left, floor=profiles["noise floor"]).set_title(
@@ -323,14 +325,14 @@ page.claim(
 def excess_at(lag, sequences, test):
     # The error of all the information, which is more than that of its excess.
     profile = ec.lag_profile(
-        sequences, [lag], n_resamples=effort.n_resamples, random_state=seed
+        sequences, [lag], n_modes=0, n_resamples=effort.n_resamples, random_state=seed
     )
     error = np.nan if profile.information_sd is None else profile.information_sd[0]
     [excess] = test.excess[test.lags == lag]
     return t_interval(excess, error, len(set(sequences.animals)))
 
 
-lag = test.lags[np.abs(np.log(test.lags / 100)).argmin()]
+lag = test.lags[np.abs(np.log(test.lags / ec.lag_for(sequences))).argmin()]
 dull = surrogates["one chain each"]
 real = excess_at(lag, sequences, test)
 null = excess_at(

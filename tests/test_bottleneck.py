@@ -10,7 +10,7 @@ from scipy.optimize import minimize_scalar
 from scipy.stats import entropy
 
 import ethocode as ec
-from ethocode.sequences.bottleneck.partitions import _log
+from ethocode.sequences.bottleneck.moves import _log
 
 joints = arrays(
     int, st.tuples(st.integers(3, 6), st.integers(2, 5)), elements=st.integers(0, 9)

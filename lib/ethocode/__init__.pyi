@@ -111,6 +111,7 @@ from .sequences.markov.surrogates import ring_walk as ring_walk
 from .sequences.markov.surrogates import scramble as scramble
 from .sequences.markov.surrogates import shannon_shuffle as shannon_shuffle
 from .sequences.markov.transitions import MarkovChain as MarkovChain
+from .sequences.markov.transitions import lag_for as lag_for
 from .sequences.markov.transitions import log_spaced_lags as log_spaced_lags
 from .sequences.markov.transitions import markov_chain as markov_chain
 from .sequences.markov.transitions import transition_counts as transition_counts

@@ -30,7 +30,9 @@ def entropy(weights: ArrayLike) -> float:
     >>> entropy([5, 5, 5, 5])
     2.0
     """
-    return float(entr(normalised(weights)).sum() / np.log(2))
+    array = np.ravel(weights)
+    seen = array[np.flatnonzero(array != 0)]  # a large table is mostly empty
+    return float(entr(normalised(seen)).sum() / np.log(2))
 
 
 def mutual_information(joint: ArrayLike) -> float:

@@ -29,7 +29,8 @@ def plot_expansion(modes: Spectrum, ax: Axes | None = None) -> Axes:
     ax = axes(ax)
     counts = range(1, min(len(modes.eigenvalues), 20) + 1)
     for lag in (1, 3, 10, 30):
-        errors = [np.abs(modes.expansion(lag, n) - modes.expansion(lag)).max() for n in counts]
+        whole = modes.expansion(lag)
+        errors = [np.abs(modes.expansion(lag, n) - whole).max() for n in counts]
         ax.semilogy(counts, np.maximum(errors, 1e-16), marker=".", label=f"τ = {lag}")
     ax.set(xlabel="modes kept", ylabel="largest error in a probability", ylim=(1e-8, 2))
     ax.locator_params(axis="x", integer=True)

@@ -43,10 +43,15 @@ class Number:
         known = pd.Series(np.ravel(values), dtype=float).dropna()
         return cls(known.mean(), style, unit, known.std() if len(known) > 1 else None)
 
+    @property
+    def is_unknown(self) -> bool:
+        """Whether its value is NaN."""
+        return bool(np.isnan(getattr(self.value, "value", self.value)))
+
     def __str__(self) -> str:
         if isinstance(self.value, Estimate):
             return interval(self.value, self.style)
-        if np.isnan(self.value):
+        if self.is_unknown:
             return "not available"
         if self.sd is not None:
             return plus_minus(self.value, self.sd, self.style)

@@ -3,7 +3,8 @@
 For a notebook ``nb``, a chapter can write ``{{ nb.some_value }}``, ``{{ nb.figure.name }}``,
 ``{{ nb.explorable.name }}``, ``{{ nb.table.name }}``, ``{{ nb.method.name }}``,
 ``{{ nb.verdict.name }}``, ``{{ nb.found.name }}`` and ``{{ nb.control.name }}``.
-``nb.dataset`` is the name of the data set, or "simulated" or "file", for ``{% if %}`` to test.
+``nb.dataset`` is the name of the data set, or "simulated" or "file", for ``{% if %}`` to test,
+and ``nb.number.some_value`` is a plain number.
 In the default edition, a name that doesn't exist fails the build.
 """
 
@@ -47,6 +48,7 @@ def _of(results: Results, folder: str) -> dict[str, Any]:
         for name, each in results.figures.items()
     }
     return {name: markdown_text(value) for name, value in results.values.items()} | {
+        "number": {name: row["value"] for name, row in results.numbers.items()},
         "figure": figures,
         "method": {
             name: f"```python\n{source}\n```\n\n*{link('The notebook', METHOD, name)} tries this "

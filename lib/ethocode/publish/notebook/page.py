@@ -48,6 +48,7 @@ ROWS_SHOWN = 30
 NO_MATHS = "tex2jax_ignore mathjax_ignore"  # a user's $ is a dollar
 VERDICTS = {True: "holds", False: "does not hold", None: "undecided"}
 NO_VERDICT = "no verdict"
+TOO_LITTLE = "too little data to measure it"
 ANIMALS = "the animals"
 METHOD = "the method"
 
@@ -199,14 +200,14 @@ class Page:
 
         `holds` is the `rule`'s outcome, or None if it is undecided. If `control_holds`, the control
         meets the claim too, which is then `about` "the method" and not the animals. `value` and
-        `control_value` are the numbers, or `Estimate`s, that the rule tests.
+        `control_value` are what the rule tests: each is a number, or an `Estimate`.
         """
         verdict = VERDICTS[None if holds is None else bool(holds)]
         words = {"claim": statement, "published": published, "found": found, "control": control}
         if holds and control_holds:
             about = METHOD
-        self._claim(name, words | {"rule": rule, "verdict": verdict, "about": about})
-        self._keep_pair(name, value, control_value, unit)
+        words |= {"rule": rule, "verdict": verdict, "about": about}
+        self._claim(name, words, Number(value, unit=unit), Number(control_value, unit=unit))
 
     def estimate(
         self,
@@ -225,18 +226,19 @@ class Page:
         """As `claim`, for a number that tests no hypothesis. `alike` says that the control gives it too."""
         words = {"claim": what, "published": published, "found": found, "control": control}
         about = METHOD if alike else about
-        self._claim(name, words | {"rule": "An estimate.", "verdict": NO_VERDICT, "about": about})
-        self._keep_pair(name, value, control_value, unit)
-
-    def _keep_pair(self, name: str, value: Any, control: Any, unit: str) -> None:
-        pair = {name: value, f"{name}.control": control}
-        self._keep_numbers({k: Number(v, unit=unit) for k, v in pair.items() if v is not None})
+        words |= {"rule": "An estimate.", "verdict": NO_VERDICT, "about": about}
+        self._claim(name, words, Number(value, unit=unit), Number(control_value, unit=unit))
 
     def _keep_numbers(self, numbers: Mapping[str, Number | None]) -> None:
         if rows := [row for name, each in numbers.items() if each for row in each.rows(name)]:
             self._tag("numbers", "", rows=rows)
 
-    def _claim(self, name: str, words: dict[str, str]) -> None:
+    def _claim(self, name: str, words: dict[str, str], found: Number, control: Number) -> None:
+        for key, row, number in (("found", name, found), ("control", f"{name}.control", control)):
+            if number.value is not None:
+                self._keep_numbers({row: number})
+                if number.is_unknown:
+                    words[key] = TOO_LITTLE
         lines = (
             f"  {key}: {words[key]}"
             for key in ("published", "found", "control", "verdict", "about")

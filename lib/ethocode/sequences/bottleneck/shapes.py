@@ -6,6 +6,7 @@ them both. No added term may be negative.
 """
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import permutations
 
 import numpy as np
@@ -29,13 +30,19 @@ def best_shapes(affinity: Array) -> dict[str, Array]:
     n = len(affinity)
     target = pattern(affinity)
     shapes = {"flat": np.zeros(len(target))}
-    for name, candidates in (("tree", _trees(n)), ("ring", _rings(n))):
-        fits = []
-        for terms in candidates:
-            design = np.column_stack([pattern(term) for term in terms])
-            fits.append(design @ nnls(design, target)[0])
+    for name, designs in _designs(n).items():
+        fits = [design @ nnls(design, target)[0] for design in designs]
         shapes[name] = min(fits, key=lambda fit: np.sum((fit - target) ** 2))
     return shapes
+
+
+@cache
+def _designs(n: int) -> dict[str, list[Array]]:
+    """For every tree and every ring, a column with the `pattern` of each of its terms."""
+    return {
+        name: [np.column_stack([pattern(term) for term in terms]) for terms in candidates]
+        for name, candidates in (("tree", _trees(n)), ("ring", _rings(n)))
+    }
 
 
 def _trees(n: int) -> Iterator[list[Array]]:

@@ -19,6 +19,7 @@ from ethocode.information import mutual_information
 from ethocode.parallel.tasks import run_tasks
 from ethocode.sequences.markov.transitions import (
     checked_lags,
+    counts_by_animal,
     markov_chain,
     require_pairs,
     transition_counts,
@@ -135,11 +136,12 @@ def _at_lag(
     animals: list[Sequences], lag: int, draws: Array, n_modes: int
 ) -> tuple[Array, Array, float] | None:
     """The measures, their spread over resamples, and the chain's coverage; None if no chain."""
-    counts = np.array([transition_counts(animal, lag)[0] for animal in animals], dtype=float)
-    whole = _measures(counts.sum(axis=0), n_modes)
+    counts = counts_by_animal(animals, lag)
+    square = (animals[0].n_states,) * 2
+    whole = _measures(counts.sum(axis=0).reshape(square), n_modes)
     if whole is None:
         return None
-    resampled = (_measures(np.tensordot(weights, counts, 1), n_modes) for weights in draws)
+    resampled = (_measures((weights @ counts).reshape(square), n_modes) for weights in draws)
     usable = [values for values, _ in filter(None, resampled)]
     return whole[0], np.std([whole[0], *usable], axis=0), whole[1]
 

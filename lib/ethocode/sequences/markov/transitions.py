@@ -13,6 +13,7 @@ from ethocode.data.sequences import SequencesLike, as_sequences
 from ethocode.errors import InputError, TooLittleDataError
 
 MAX_COUNT_CELLS = 2**28  # 2 GB of counts
+USUAL_LAG = 100
 
 
 def transition_counts(sequences: SequencesLike, lags: int | Sequence[int] | Array) -> Array:
@@ -47,6 +48,18 @@ def transition_counts(sequences: SequencesLike, lags: int | Sequence[int] | Arra
     return counts.reshape(-1, n, n)
 
 
+def counts_by_animal(animals: Sequence[SequencesLike], lag: int) -> csr_array:
+    """A row for each animal, with its table of `transition_counts` laid out flat. Most is empty."""
+    cells = []
+    for animal in animals:
+        counts = transition_counts(animal, lag).ravel()
+        seen = np.flatnonzero(counts != 0)
+        cells.append((counts[seen].astype(float), seen))
+    values, places = map(np.concatenate, zip(*cells, strict=True))
+    starts = np.cumsum([0, *(len(seen) for _, seen in cells)])
+    return csr_array((values, places, starts), shape=(len(animals), len(counts)))
+
+
 def checked_lags(lags: int | Sequence[int] | Array) -> Array:
     """`lags` as an array of positive whole numbers."""
     steps = np.atleast_1d(lags)
@@ -79,6 +92,16 @@ def log_spaced_lags(sequences: SequencesLike, n_lags: int = 20) -> Array:
     lengths = np.sort(as_sequences(sequences).lengths)
     typical = lengths[np.searchsorted(np.cumsum(lengths), lengths.sum() / 2)]
     return np.unique(np.geomspace(1, max(typical // 2, 1), n_lags).round().astype(int))
+
+
+def lag_for(sequences: SequencesLike, asked: int = 0) -> int:
+    """The lag `asked` for, if it fits. 0 means 100, or a tenth of a typical recording if that is less.
+
+    >>> [lag_for([[0, 1] * 100], asked) for asked in (0, 5, 500)]
+    [20, 5, 100]
+    """
+    longest = int(log_spaced_lags(sequences)[-1])
+    return min(asked or max(min(USUAL_LAG, longest // 5), 2), longest)
 
 
 @compiled
@@ -137,13 +160,13 @@ def markov_chain(counts: Array) -> MarkovChain:
 
     Outside such a set, a stationary distribution would reflect where recordings happened to end.
     """
-    n_sets, member_of = connected_components(csr_array(counts), connection="strong")
-    inside = np.where(member_of[:, None] == member_of, counts, 0).sum(axis=1)
+    n_sets, member_of = connected_components(csr_array(counts != 0), connection="strong")
+    inside = counts.sum(axis=1, where=member_of[:, None] == member_of)
     traffic = np.bincount(member_of, inside, n_sets)
     if not traffic.any():
         raise TooLittleDataError("No state is ever returned to at this lag, so there is no chain.")
     kept = member_of == traffic.argmax()
-    core = counts[np.ix_(kept, kept)]
+    core = counts[kept][:, kept]
     return MarkovChain(
         core / core.sum(axis=1, keepdims=True),
         np.flatnonzero(kept),

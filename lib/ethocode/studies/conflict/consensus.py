@@ -1,5 +1,6 @@
 """The paper's Fig. 5: its null bases, and how fitted ones compare."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -67,7 +68,7 @@ def describe_bases(bases: Bases) -> dict[str, Estimate]:
 
 
 def negative_covariances(fights: Fights, random_state: Seed = 0) -> Estimate:
-    """How many of the 20 covariances of largest magnitude are negative. Days are resampled."""
+    """How many of the `n_large` covariances of largest magnitude are negative. Days are resampled."""
     rng = np.random.default_rng(random_state)
     counts = [_n_negative(fights.resampled_days(rng)) for _ in range(N_RESAMPLES)]
     count = t_interval(_n_negative(fights), float(np.std(counts, ddof=1)), N_RESAMPLES)
@@ -83,7 +84,12 @@ def negative_when_shuffled(fights: Fights, random_state: Seed = 0) -> Estimate:
 
 def _n_negative(fights: Fights) -> int:
     pairs = covariance(fights)[np.triu_indices(len(fights.names), 1)]
-    return int(np.sum(largest_elements(pairs, min(N_LARGEST, len(pairs))) < 0))
+    return int(np.sum(largest_elements(pairs, n_large(fights)) < 0))
+
+
+def n_large(fights: Fights) -> int:
+    """How many covariances count as large: 20, or a tenth of the pairs in a small group."""
+    return int(np.clip(math.comb(len(fights.names), 2) // 10, 1, N_LARGEST))
 
 
 def plot_meaning(shares: Mapping[str, pd.DataFrame], ax: Axes | None = None) -> Axes:
