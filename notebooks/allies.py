@@ -198,7 +198,7 @@ def over(values):
 
 
 def bits(values):
-    return ec.interval(over(values), "z.2f")
+    return ec.interval(over(values), ".2f")
 
 
 def company(table):
@@ -232,8 +232,8 @@ for name, rung, statement in (
         name,
         statement,
         published="not tested",
-        found=f"a further {ec.interval(over(rungs[rung]), 'z.3f')} bits a guess",
-        control=f"{ec.interval(over(null_rungs[rung]), 'z.3f')} in null fights",
+        found=f"a further {ec.interval(over(rungs[rung]), '.3f')} bits a guess",
+        control=f"{ec.interval(over(null_rungs[rung]), '.3f')} in null fights",
         rule="The interval of the difference, over casts, is above zero.",
         holds=above(over(rungs[rung] - null_rungs[rung])),
         value=over(rungs[rung] - null_rungs[rung]),

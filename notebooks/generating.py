@@ -253,7 +253,8 @@ page.alt_text(
 )
 diagnostics = [
     (name, run.burn_in, run.thinning, run.r_hat, "yes" if run.converged else "no")
-    for name, run in chains.items()
+    for name, run in attempts.items()
+    if run
 ]
 columns = ["model", "burn-in", "thinning", "R-hat", "settled"]
 page.table("chains", pd.DataFrame(diagnostics, columns=columns))
@@ -281,10 +282,13 @@ if "spin glass" in chains:
     page.record(flow_error=ec.Number(np.abs(gap).max(), ".3f"))
 
 # %% tags=["book"]
-closest = ec.clear_winner(divergence, lowest=True)
+settled = {name: each for name, each in divergence.items() if attempts[name].converged}
+closest = ec.clear_winner(settled, lowest=True)
 if closest:
-    page.finding(f"Of the models, “{closest}” generates the most lifelike fight sizes.")
-elif len(divergence) > 1:
+    page.finding(
+        f"Of the models whose chains settled, “{closest}” generates the most lifelike fight sizes."
+    )
+elif len(settled) > 1:
     page.finding(
         "No model generates clearly more lifelike fight sizes than all the others."
     )
@@ -318,6 +322,11 @@ def effects(held_out, fitted, made):
     return found | {"T": t_interval(T.value, T.error, n_samples)}
 
 
+def if_settled(rival):
+    pair = (attempts[name] for name in ("sparse code", rival))
+    return {} if all(run and run.converged for run in pair) else {"holds": None}
+
+
 shuffled = ec.null_fights(fights, seed, anywhere=True)
 twins = {
     name: clone(model) for name, model in (models | fairer).items() if name != "frequency"
@@ -349,10 +358,11 @@ for name, rival, words, published in (
         name,
         f"The sparse code matches fight sizes better than {words}.",
         published=published,
-        found=f"a lead of {ec.interval(real[rival], 'z.2f')} bits",
-        control=f"{ec.interval(null[rival], 'z.2f')} in shuffled fights",
-        rule="The interval of the difference in divergence, over days, is above zero.",
-        **judged(above, real[rival], null[rival]),
+        found=f"a lead of {ec.interval(real[rival], '.2f')} bits",
+        control=f"{ec.interval(null[rival], '.2f')} in shuffled fights",
+        rule="Both models' chains settle, and the interval of the difference in divergence, over "
+        "days, is above zero.",
+        **judged(above, real[rival], null[rival]) | if_settled(rival),
         unit="bits",
     )
 page.claim(
@@ -361,8 +371,9 @@ page.claim(
     published="about equal",
     found=f"errors that differ by a factor of up to {ec.interval(real['factor'], '.1f')}",
     control=f"{ec.interval(null['factor'], '.1f')} in shuffled fights",
-    rule="For the statistic on which they differ most, the interval over days is below 2.",
-    **judged(below, real["factor"], null["factor"], 2),
+    rule="Their chains settle, and for the statistic on which they differ most, the interval over "
+    "days is below 2.",
+    **judged(below, real["factor"], null["factor"], 2) | if_settled("spin glass"),
     unit="ratio",
 )
 page.estimate(

@@ -277,8 +277,8 @@ page.claim(
     "not_markov",
     f"Pooled over {sequences.unit}s, behaviour remembers for longer than one Markov chain allows.",
     published="slower decay than T(1)^τ",
-    found=f"at a lag of {sequences.in_words(shown_lag)}, |λ₂| is higher by {ec.interval(real, 'z.2f')}",
-    control=f"{ec.interval(null, 'z.2f')} for memoryless {sequences.unit}s that only differ "
+    found=f"at a lag of {sequences.in_words(shown_lag)}, |λ₂| is higher by {ec.interval(real, '.2f')}",
+    control=f"{ec.interval(null, '.2f')} for memoryless {sequences.unit}s that only differ "
     "from each other",
     rule=f"Its interval, over {sequences.unit}s, is above zero.",
     **judged(above, real, null),

@@ -332,8 +332,8 @@ page.claim(
     "beats_markov",
     "A recurrent network predicts behaviour better than a Markov model.",
     published="no number given",
-    found=f"the LSTM saves {ec.interval(real, 'z.3f')} bits a step over the better of orders 1 and 2",
-    control=f"{ec.interval(null, 'z.3f')} on the steps of one Markov chain",
+    found=f"the LSTM saves {ec.interval(real, '.3f')} bits a step over the better of orders 1 and 2",
+    control=f"{ec.interval(null, '.3f')} on the steps of one Markov chain",
     rule="Its interval, over held-out recordings, is above zero.",
     **judged(above, real, null),
     unit="bits per step",
@@ -348,8 +348,8 @@ page.claim(
     "forgetting",
     "The forget gate sets a unit's timescale.",
     published="sets the scale of integration",
-    found=f"a rank correlation of {ec.interval(real, 'z.2f')} between the two",
-    control=f"{ec.interval(null, 'z.2f')} in an LSTM trained on one Markov chain",
+    found=f"a rank correlation of {ec.interval(real, '.2f')} between the two",
+    control=f"{ec.interval(null, '.2f')} in an LSTM trained on one Markov chain",
     rule="Its interval, over units, is above zero.",
     holds=above(real),
     about="the method",
@@ -387,7 +387,7 @@ def at_worst(shares):
     if not shares:
         return ec.interval(UNKNOWN)
     lag = min(shares, key=lambda each: shares[each].value)
-    return f"{ec.interval(shares[lag], 'z.0%')} at its worst, at a lag of {seen.in_words(lag)}"
+    return f"{ec.interval(shares[lag], '.0%')} at its worst, at a lag of {seen.in_words(lag)}"
 
 
 chain = profiles["one chain for all"]
@@ -395,7 +395,7 @@ real = share_by_lag(made["LSTM"])
 null = share_by_lag(ec.shannon_shuffle(seen, random_state=seed))
 near = min(real, key=lambda each: abs(np.log(each / 100)), default=100)
 page.record(
-    near_lag=seen.in_words(near), near_share=ec.Number(real.get(near, UNKNOWN), "z.0%")
+    near_lag=seen.in_words(near), near_share=ec.Number(real.get(near, UNKNOWN), ".0%")
 )
 page.claim(
     "long_timescales",

@@ -212,8 +212,8 @@ page.claim(
     "sublinear",
     "The memory needed grows more slowly than the number of fights seen.",
     published="an open question",
-    found=f"an exponent of {ec.interval(growth, 'z.2f')}",
-    control=f"{ec.interval(null_growth, 'z.2f')} in shuffled fights",
+    found=f"an exponent of {ec.interval(growth, '.2f')}",
+    control=f"{ec.interval(null_growth, '.2f')} in shuffled fights",
     rule="Its interval, over trials, is below 1.",
     **judged(below, growth, null_growth, 1),
 )

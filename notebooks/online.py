@@ -290,16 +290,16 @@ def bits_saved(accuracy):
 dull = online.race_in_each(shuffled(few, seed))
 null_gain = overall(dull, online.gain)
 traded = online.race_in_each({k: ec.null_fights(each, seed) for k, each in few.items()})
-traded_gain = ec.interval(overall(traded, online.gain), "z.0%")
+traded_gain = ec.interval(overall(traded, online.gain), ".0%")
 where = f"{len(fresh)} societies" if len(fresh) > 1 else "one society"
 page.claim(
     "beats_rivals",
     "A memory with several timescales forecasts fights better than recency, recall or frequency.",
     published="an open question",
-    found=f"{ec.interval(gains['across casts'], 'z.0%')} more right guesses than the best of them, in "
+    found=f"{ec.interval(gains['across casts'], '.0%')} more right guesses than the best of them, in "
     f"{where} that it wasn't developed on (fights that keep only who was "
     f"around give {traded_gain})",
-    control=f"{ec.interval(null_gain, 'z.0%')} in shuffled fights",
+    control=f"{ec.interval(null_gain, '.0%')} in shuffled fights",
     rule="Its interval, over casts, is above zero.",
     **judged(above, gains["across casts"], null_gain),
     unit="share",
@@ -327,7 +327,7 @@ page.estimate(
     "The surprise that the forecaster saves, against guessing blindly.",
     published="not tested",
     found=f"{ec.interval(overall(tallies, bits_saved), '.1f')} bits a guess",
-    control=f"{ec.interval(overall(dull, bits_saved), 'z.1f')} in shuffled fights",
+    control=f"{ec.interval(overall(dull, bits_saved), '.1f')} in shuffled fights",
     value=overall(tallies, bits_saved),
     control_value=overall(dull, bits_saved),
     unit="bits",

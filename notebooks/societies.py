@@ -19,6 +19,7 @@ import pandas as pd
 
 import ethocode as ec
 from ethocode import plots
+from ethocode.publish.text import in_points
 from ethocode.studies.conflict.casts import across_casts, casts
 from ethocode.studies.conflict.societies import EFFECTS, FEWEST_FIGHTS, IN_SAMPLE
 
@@ -141,7 +142,7 @@ overall = {name: across_casts(rows["value"], cast_of) for name, rows in real.ite
 summary = [
     {
         "effect": name,
-        "across casts": ec.Number(overall[name], ".1%"),
+        "points across casts": ec.Number(in_points(overall[name]), ".1f"),
         "societies above 0": (rows["low"] > 0).sum(),
         "below 0": (rows["high"] < 0).sum(),
     }

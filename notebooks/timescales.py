@@ -343,9 +343,9 @@ page.claim(
     "memory",
     f"Within one {sequences.unit}, the past matters beyond the present behaviour.",
     published="long timescales",
-    found=f"{ec.interval(real, 'z.2f')} bits more, {sequences.in_words(lag)} ahead, than in its own "
+    found=f"{ec.interval(real, '.2f')} bits more, {sequences.in_words(lag)} ahead, than in its own "
     "shuffled recording",
-    control=f"{ec.interval(null, 'z.2f')} in memoryless {sequences.unit}s with the same habits",
+    control=f"{ec.interval(null, '.2f')} in memoryless {sequences.unit}s with the same habits",
     rule=f"Its interval, over {sequences.unit}s, is above zero.",
     **judged(above, real, null),
     unit="bits",

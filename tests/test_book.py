@@ -182,6 +182,18 @@ def test_every_figure_has_its_caption_in_the_notebook_and_a_link_to_its_cell(bui
         assert "plot_fronts" in page.locator(":target").inner_text()
 
 
+def test_every_figure_and_number_is_saved_for_reuse(built):
+    for picture in built[0].glob("results/*/*.png"):
+        assert (picture.parent / "figures" / f"{picture.stem}.pdf").exists()
+        assert len(pd.read_csv(picture.parent / "figures" / f"{picture.stem}.csv", nrows=5))
+    for table in built[0].glob("results/*/*.csv"):
+        assert not re.search(r"\d%|±|\d \(-?\d", table.read_text(encoding="utf-8")), table
+    values = pd.read_csv(built[0] / "values.csv", index_col=["notebook", "name"])
+    assert values["value"].dtype == float
+    claims = pd.read_csv(built[0] / "claims.csv", index_col=["notebook", "name"])
+    assert set(claims.index.difference(values.index)) <= {("timescales", "perron")}
+
+
 def test_no_inserted_value_is_empty_and_every_claim_is_listed(built):
     results = [Results.read(folder, folder.name) for folder in (built[0] / "results").iterdir()]
     assert all(value.strip() for each in results for value in each.values.values())

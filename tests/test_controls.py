@@ -38,7 +38,8 @@ def test_intervals_of_a_mean_are_scipys(rng):
     ],
 )
 def test_a_verdict_and_its_control(side, found, control, outcomes):
-    assert list(judged(side, ec.Estimate(*found), ec.Estimate(*control)).values()) == outcomes
+    verdict = judged(side, ec.Estimate(*found), ec.Estimate(*control))
+    assert [verdict["holds"], verdict["control_holds"]] == outcomes
 
 
 def test_one_value_or_none_decides_nothing():

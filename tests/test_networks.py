@@ -81,3 +81,8 @@ def test_uneven_recordings_share_streams_without_sharing_memory(rng):
     made = model.generate(recordings)
     assert [list(a[:1]) for a in made.arrays] == [list(a[:1]) for a in recordings]
     assert made.lengths.tolist() == [len(each) for each in recordings]
+
+
+def test_one_short_recording_does_not_cut_correlation_times_short(rng):
+    slow = np.repeat(rng.normal(size=(400, 1)), 50, axis=0)
+    assert ec.correlation_times([slow, slow[:3]]) == pytest.approx(50 * (1 - 1 / np.e), rel=0.15)

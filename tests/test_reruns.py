@@ -9,7 +9,9 @@ import pytest
 
 import ethocode as ec
 from ethocode.cli import main
+from ethocode.publish import digests
 from ethocode.publish.book import edition
+from ethocode.publish.notebook import stored
 from ethocode.publish.notebook.parameters import convert
 from ethocode.publish.notebook.results import Results
 from ethocode.publish.sources import Notebook, all_notebooks, find_notebook
@@ -112,20 +114,20 @@ def test_results_are_reused_until_something_changes(tmp_path, no_data, monkeypat
         runs.append(parameters)
         return notebook.content
 
-    monkeypatch.setattr(edition, "execute", pretend)
+    monkeypatch.setattr(stored, "execute", pretend)
 
     def runs_after_build(profile):
-        edition.prepare_edition(tmp_path, tmp_path / "results", profile)
+        edition.prepare_edition(tmp_path, tmp_path / "results", {"profile": profile})
         return len(runs)
 
     assert [runs_after_build(profile) for profile in ("smoke", "smoke", "quick")] == [1, 1, 2]
     path.write_text(path.read_text().replace("height=5.4", "height=5"))
     assert runs_after_build("quick") == 3
 
-    library = shutil.copytree(edition.PACKAGE, tmp_path / "lib", ignore=lambda *_: ["__pycache__"])
+    library = shutil.copytree(digests.PACKAGE, tmp_path / "lib", ignore=lambda *_: ["__pycache__"])
     (library / "information.py").write_text("# edited")
-    monkeypatch.setattr(edition, "PACKAGE", library)
-    monkeypatch.setattr(edition, "library_digest", edition.library_digest.__wrapped__)
+    monkeypatch.setattr(digests, "PACKAGE", library)
+    monkeypatch.setattr(stored, "library_digest", digests.library_digest.__wrapped__)
     assert runs_after_build("quick") == 4
 
     monkeypatch.setattr(edition, "_real_data_ready", lambda: True)

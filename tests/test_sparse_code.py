@@ -4,6 +4,7 @@ from scipy.optimize import approx_fprime, minimize_scalar
 
 import ethocode as ec
 from ethocode.conflict.models.sparse_code.fit import slopes
+from ethocode.conflict.models.sparse_code.lanes import blank_lanes, multiply, sparse_rows
 from ethocode.conflict.models.sparse_code.steps import tanh
 from oracles import SparseObjective, candidate_fights, paper_fit, scipy_energy
 
@@ -106,3 +107,12 @@ def test_extreme_sparseness_stays_finite(small_society, sparseness):
     model = ec.SparseCodeModel(sparseness, random_state=0).fit(small_society)
     assert 0 < model.objective_ <= small_society.matrix.sum() + 0.1
     assert (model.energy(small_society) <= small_society.sizes + 1e-6).all()
+
+
+def test_the_product_in_lanes_is_the_matrix_product(rng):
+    matrix = (rng.normal(size=(9, 5)) * (rng.random((9, 5)) < 0.4)).astype(np.float32)
+    table = blank_lanes(5)
+    table += rng.normal(size=table.shape)
+    out = blank_lanes(9) + np.float32(7)
+    multiply(sparse_rows(matrix), table, out)
+    assert out == pytest.approx(matrix @ table, abs=1e-5)

@@ -20,14 +20,18 @@ def as_png(figure: Figure, dpi: int) -> bytes:
 
 def as_pdf(figure: Figure) -> bytes:
     """With its text as editable text, in embedded fonts. It comes after `as_png`, and may narrow."""
-    if _fits_one_column(figure):
+    narrowed = _fits_one_column(figure)
+    if narrowed:
         width, height = figure.get_size_inches()
         figure.set_size_inches(min(width, NARROW), height)
     else:
         figure.set_layout_engine(None)  # it is laid out already, and that takes half of the time
+    edges = "tight" if narrowed else None  # a long label may now reach past them
     file = io.BytesIO()
     with mpl.rc_context({"pdf.fonttype": 42}):
-        figure.savefig(file, format="pdf", dpi=300, metadata={"CreationDate": None})
+        figure.savefig(
+            file, format="pdf", dpi=300, metadata={"CreationDate": None}, bbox_inches=edges
+        )
     return file.getvalue()
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ethocode.publish.text import interval, plus_minus
+from ethocode.publish.text import interval, plus_minus, unsigned_zero
 from ethocode.uncertainty import Estimate
 
 
@@ -55,7 +55,7 @@ class Number:
             return "not available"
         if self.sd is not None:
             return plus_minus(self.value, self.sd, self.style)
-        return format(self.value, self.style)
+        return format(self.value, unsigned_zero(self.style))
 
     def parts(self) -> dict[str, float | None]:
         """Its ``value``, and its ``low`` and ``high`` or its ``sd``. None is unknown or infinite."""

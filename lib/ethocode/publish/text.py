@@ -41,13 +41,18 @@ def write_csv(path: Path, text: str) -> None:
     path.write_text(text, encoding="utf-8-sig")
 
 
+def unsigned_zero(style: str) -> str:
+    """A format like `style`, which never prints "-0.00"."""
+    return re.sub(r"^([-+ ]?)(?=,?\.\d+[f%]$)", r"\1z", style)
+
+
 def plus_minus(mean: float, sd: float, style: str = ".1%") -> str:
     """A mean and its spread.
 
     >>> plus_minus(0.163, 0.011)
     '16.3 ± 1.1%'
     """
-    return f"{format(mean, style).rstrip('%')} ± {sd:{style}}"
+    return f"{format(mean, unsigned_zero(style)).rstrip('%')} ± {sd:{style}}"
 
 
 def mean_and_sd(values: ArrayLike, style: str = ".1%") -> str:
@@ -65,6 +70,7 @@ def interval(estimate: Any, style: str = ".2f") -> str:
     """
     if np.isnan(estimate.value):
         return "not available"
+    style = unsigned_zero(style)
     if not np.isfinite([estimate.low, estimate.high]).all():
         return f"{estimate.value:{style}} (too few to give an interval)"
     return f"{estimate.value:{style}} ({estimate.low:{style}} to {estimate.high:{style}})"
@@ -77,5 +83,9 @@ def points(estimate: Any) -> str:
     >>> points(ec.Estimate(0.031, -0.002, 0.06))
     '3.1 (-0.2 to 6.0) points'
     """
-    scaled = type(estimate)(100 * estimate.value, 100 * estimate.low, 100 * estimate.high)
-    return interval(scaled, "z.1f") + ("" if np.isnan(estimate.value) else " points")
+    return interval(in_points(estimate), ".1f") + ("" if np.isnan(estimate.value) else " points")
+
+
+def in_points(estimate: Any) -> Any:
+    """An `Estimate` of a difference of shares, in percentage points."""
+    return type(estimate)(100 * estimate.value, 100 * estimate.low, 100 * estimate.high)

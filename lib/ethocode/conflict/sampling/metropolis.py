@@ -32,7 +32,8 @@ class Chains:
     sizes : array, shape (burn_in, n_chains)
         Each chain's fight size during the burn-in.
     thinning : int
-        Steps between samples: the longer correlation time, of size and of energy.
+        Steps between samples: the longer correlation time, of size and of energy. If the
+        chains haven't `converged`, it is less.
     r_hat : float
         Gelman and Rubin's ratio, for size, over the last half of the burn-in. Near 1 is good.
     converged : bool
@@ -76,19 +77,17 @@ class Walkers:
         crowding = np.linspace(0, 2, N_CHAINS)[:, None]  # from empty to twice the usual size
         self.fights = (rng.random((N_CHAINS, len(weights))) < crowding * weights).astype(np.uint8)
         self.fights[SCOUTS] = weights > 0
-        self.energies = energy(self.fights)
+        self.energies = np.array(energy(self.fights), dtype=float)
 
     def walk(self, n_steps: int, temperature: float) -> tuple[Array, Array]:
         """Advance every chain. Returns sizes and energies, each of shape (n_steps, n_chains)."""
         (sizes, energies) = np.empty((2, n_steps, N_CHAINS))
         for step in range(n_steps):
             proposed, hastings = _propose(self.fights, self.weights, self.rng.random(N_CHAINS))
-            proposed_energies = self.energy(proposed)
-            gain = (self.energies - proposed_energies) / temperature + np.log(hastings)
-            accept = gain > -self.rng.exponential(size=N_CHAINS)
-            np.copyto(self.fights, proposed, where=accept[:, None])
-            np.copyto(self.energies, proposed_energies, where=accept)
-            sizes[step] = self.fights.sum(axis=1, dtype=np.uint16)
+            offered = np.asarray(self.energy(proposed), dtype=float)
+            gain = (self.energies - offered) / temperature
+            accept = gain + np.log(hastings) > -self.rng.exponential(size=N_CHAINS)
+            _move(self.fights, self.energies, proposed, offered, accept, sizes[step])
             energies[step] = self.energies
         return sizes, energies
 
@@ -111,6 +110,21 @@ def _propose(fights: Array, weights: Array, uniforms: Array) -> tuple[Array, Arr
     return proposed, hastings
 
 
+@compiled
+def _move(
+    fights: Array, energies: Array, proposed: Array, offered: Array, accept: Array, sizes: Array
+) -> None:
+    """Carry out the proposals that are accepted, and note each fight's size."""
+    for chain in range(len(fights)):
+        if accept[chain]:
+            energies[chain] = offered[chain]
+        size = 0
+        for i in range(fights.shape[1]):
+            fights[chain, i] = proposed[chain, i] if accept[chain] else fights[chain, i]
+            size += fights[chain, i]
+        sizes[chain] = size
+
+
 def run_chains(walkers: Walkers, n: int, ceiling: float, temperature: float = 1.0) -> Chains:
     """Burn in until the chains agree, then draw `n` fights.
 
@@ -131,6 +145,7 @@ def run_chains(walkers: Walkers, n: int, ceiling: float, temperature: float = 1.
         converged = len(late[0]) >= BURN_IN_TIMES * thinning
         if converged or len(sizes) >= MAX_SWEEPS * n_individuals / 2:
             break
+    thinning = min(thinning, len(late[0]) // BURN_IN_TIMES)  # no spacing mends unsettled chains
     r_hat = float(1 / np.sqrt(max(1 - size_time / len(late[0]), 1e-12)))
 
     draws: list[Array] = []

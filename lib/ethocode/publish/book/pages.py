@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 import jinja2
 
 ABSENT = "\ue000"
 ABSENT_FIGURE = "\ue001"
-STAND_IN = "*(The figure or table that belongs here isn't in this edition.)*"
+NOTHING_LEFT = "*This section needs results that this edition doesn't have.*"
 
 
 class _Absent(jinja2.ChainableUndefined):
@@ -30,6 +31,7 @@ def filled_in(source: str, results: Mapping[str, Any], strict: bool = True) -> s
     One.
     <BLANKLINE>
     Three.
+    <BLANKLINE>
     """
     environment = jinja2.Environment(
         undefined=jinja2.StrictUndefined if strict else _Absent,
@@ -39,7 +41,12 @@ def filled_in(source: str, results: Mapping[str, Any], strict: bool = True) -> s
     text = environment.from_string(source).render(results)
     text = re.sub(rf"(?m)^\|.*{ABSENT}.*\n?", "", text)
     text = re.sub(r"(?m)^\|.*\n\|[-|]+\|\n(?!\|)", f"{ABSENT_FIGURE}\n", text)  # no row is left
-    blocks = [block.strip("\n") for block in text.split("\n\n") if ABSENT not in block]
-    text = "\n\n".join(filter(None, blocks))
-    text = re.sub(rf"{ABSENT_FIGURE}(\s+{ABSENT_FIGURE})*", STAND_IN, text)
-    return text
+    blocks = list(filter(None, (block.strip("\n") for block in text.split("\n\n"))))
+    kept: list[str] = []
+    for before, block in pairwise(["", *blocks]):
+        # The paragraph after a figure says how to read it.
+        explains = ABSENT_FIGURE in before and not block.startswith(("#", "$$", "```", "*Notebook"))
+        if not (explains or ABSENT in block or ABSENT_FIGURE in block):
+            kept.append(block)
+    text = "\n\n".join(kept) + "\n"
+    return re.sub(r"(?m)^(## .*\n\n)(?=## |\*Notebook)", rf"\1{NOTHING_LEFT}\n\n", text)

@@ -62,10 +62,9 @@ def open_data(kind: DataKind, dataset: str, options: Mapping[str, Any], seed: in
     if dataset == "auto":
         dataset = next(iter(kind.real))
         try:
-            fetch(dataset)
+            if not options:
+                fetch(dataset)
         except DataUnavailableError as error:
-            if options:
-                raise
             print(f"Using simulated data: {error}")
             dataset = "simulated"
     if dataset == "simulated":

@@ -76,8 +76,9 @@ def soft_bottleneck(joint: ArrayLike, betas: Sequence[float] | Array) -> Bottlen
     encoder = np.eye(len(p_xy))
     solved = {}
     with one_blas_thread():
+        all_apart = _keeps_all_apart(p_xy)
         for beta in _descending(betas):
-            encoder = solved[beta] = _iterate(p_xy, encoder, beta)
+            encoder = solved[beta] = encoder if beta > all_apart else _iterate(p_xy, encoder, beta)
 
     encoders = []
     for beta in betas:
@@ -89,6 +90,16 @@ def soft_bottleneck(joint: ArrayLike, betas: Sequence[float] | Array) -> Bottlen
     return Bottleneck(
         betas, np.array(complexity), np.array(prediction), encoders, mutual_information(table)
     )
+
+
+def _keeps_all_apart(p_xy: Array) -> float:
+    """The β above which no state gives another's cluster any weight, so that nothing need be done."""
+    p_x = p_xy.sum(axis=1)
+    future = p_xy / p_x[:, None]
+    fit = future @ np.log(future + TINY).T
+    divergence = fit.diagonal()[:, None] - fit
+    np.fill_diagonal(divergence, np.inf)
+    return max(np.log(p_x.max() / p_x.min() / TINY) / max(divergence.min(), TINY), 1)
 
 
 def _descending(betas: Array) -> list[float]:

@@ -120,7 +120,7 @@ def settle(rows: Rows, labels: Array, k: int, to_beat: float) -> float:
         most_saved = -fits[home] + _surprise(rows, x, clusters, home)
         fits[home] = -np.inf
         for _ in range(min(2, k - 1)):  # only the two that predict this state's future best
-            z = np.argmax(fits)
+            z = int(np.argmax(fits))
             least_cost = -fits[z] - _surprise(rows, x, clusters, z) / 2
             fits[z] = -np.inf
             if least_cost > most_saved:
