@@ -4,7 +4,7 @@ BIN := .venv/bin
 READY := .venv/installed
 TOOLS := .venv/test-tools
 
-.PHONY: book test check lint benchmarks calibration seeds record pdf sync clean
+.PHONY: book test check lint benchmarks jobs calibration seeds record pdf sync clean
 
 book: $(READY)
 	$(BIN)/ethocode build --profile $(PROFILE) $(ARGS)
@@ -26,6 +26,9 @@ lint: $(TOOLS)
 benchmarks: $(TOOLS) .venv/coniii/installed
 	$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable ".[benchmarks]"
 	$(BIN)/python benchmarks/run.py $(ARGS)
+
+jobs: $(READY)
+	$(BIN)/python benchmarks/jobs.py $(ARGS)
 
 calibration: $(READY)
 	$(BIN)/python benchmarks/calibration.py $(ARGS)

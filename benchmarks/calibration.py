@@ -12,7 +12,7 @@ import dull
 
 MOST_FALSE_ALARMS = 0.08
 LEAST_POWER = 0.8
-DRAWS = {dull.finds_preference: 400, dull.finds_memory: 1000, dull.finds_hierarchy: 100}
+DRAWS = {dull.finds_preference: 400, dull.finds_memory: 1000}
 TABLES = [
     ("Fights with no preferences", dull.FIGHTS, dull.finds_preference, (0, MOST_FALSE_ALARMS)),
     ("Fights with families", dull.FAMILIES, dull.finds_preference, (LEAST_POWER, 1)),
@@ -22,10 +22,22 @@ TABLES = [
     ("Flies with no hierarchy", dull.NOT_NESTED, dull.finds_hierarchy, (0, MOST_FALSE_ALARMS)),
     ("Flies with a hierarchy", dull.NESTED, dull.finds_hierarchy, (LEAST_POWER, 1)),
     ("A hierarchy in little data", dull.HARD_TO_SEE, dull.finds_hierarchy, None),
+    ("Studies of groups that are alike", dull.ALIKE, dull.finds_difference, (0, MOST_FALSE_ALARMS)),
+    (
+        "Studies of a threefold timescale",
+        dull.THREEFOLD,
+        dull.finds_timescale_alone,
+        (LEAST_POWER, 1),
+    ),
+    ("Studies of it in little data", dull.THREEFOLD_BRIEFLY, dull.finds_timescale_alone, None),
+    ("Studies' timescales within 25%", dull.TIMESCALES, dull.comes_near, (LEAST_POWER, 1)),
+    ("Studies' timescales in their intervals", dull.TIMESCALES, dull.covers, (0.9, 1)),
 ]
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--draws", type=int, help="default: 400 of fights, 1,000 of mice, 100 of flies")
+parser.add_argument(
+    "--draws", type=int, help="default: 400 of fights, 1,000 of mice, 100 of the rest"
+)
 parser.add_argument(
     "--only", default="", help="run the tables, or the cases, with this in their name"
 )
@@ -34,7 +46,7 @@ options = parser.parse_args()
 with Parallel(n_jobs=-1) as parallel:
     for title, cases, finds, allowed in TABLES:
         chosen = {name: case for name, case in cases.items() if options.only in f"{title} {name}"}
-        n_draws = options.draws or DRAWS[finds]
+        n_draws = options.draws or DRAWS.get(finds, 100)
         if chosen:
             print(f"\n| {title} | Alarms in {n_draws:,} draws | Met |\n|---|---|---|")
         for name, case in chosen.items():

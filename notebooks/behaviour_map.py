@@ -32,6 +32,8 @@ smoothing: float = 2.0  # of the density, in pixels of a 151 by 151 map
 # %%
 page = ec.Page(globals())
 animals = page.load_trajectories()
+# Someone who brings paths of their own wants those, and not our simulated animal.
+demonstrations = not animals.source.files
 
 # %% [markdown]
 # ## A wavelet
@@ -65,21 +67,26 @@ assert np.allclose(ours, library, atol=0.05)
 print(f"The amplitude is {ours[0]:.2f} at 5 Hz, and {ours[1]:.2f} at 10 Hz.")
 
 # %% [markdown]
-# The library does that for every joint at every frequency.
+# The library does that for every joint at every frequency. Making a map from your own poses is beyond
+# this notebook, so this step and the embedding are shown on a simulated animal, or not at all.
 
 # %%
-posture = ec.datasets.simulate_posture(random_state=seed)
-amplitudes = ec.wavelet_amplitudes(posture.signals, posture.fps, np.geomspace(1, 20, 20))
+if demonstrations:
+    posture = ec.datasets.simulate_posture(random_state=seed)
+    amplitudes = ec.wavelet_amplitudes(
+        posture.signals, posture.fps, np.geomspace(1, 20, 20)
+    )
 
-top, bottom = plots.panels(2, height=4.8, sharex=True)
-plots.plot_posture(posture, top).label_outer()
-plots.plot_amplitudes(amplitudes, bottom, fps=posture.fps)
-page.figure("signals", top, source=posture.source)
+    top, bottom = plots.panels(2, height=4.8, sharex=True)
+    plots.plot_posture(posture, top).label_outer()
+    plots.plot_amplitudes(amplitudes, bottom, fps=posture.fps)
+    page.figure("signals", top, source=posture.source)
 
 # %% tags=["caption"]
 page.caption(
     "signals",
-    "Above, the angles of four joints and the planted behaviour (grey is fidgeting). Below, "
+    "A simulated animal. Above, the angles of four joints and the planted behaviour (grey is "
+    "fidgeting). Below, "
     "their wavelet amplitudes. Within each joint's band, frequency runs from 1 Hz up to 20 Hz.",
 )
 
@@ -121,24 +128,28 @@ assert [toy.regions[peak] for peak in peaks] == toy.regions[tuple(pixels.T)].tol
 # neighbours in the sample.
 
 # %%
-points = ec.embed(amplitudes, random_state=seed)
-small_map = ec.watershed_map(points, smoothing=6)
+if demonstrations:
+    points = ec.embed(amplitudes, random_state=seed)
+    small_map = ec.watershed_map(points, smoothing=6)
 
-left, middle, right = plots.panels(1, 3, height=2.9)
-plots.plot_embedding(points, posture.behaviours, left).set_title("A  Frames")
-plots.plot_density(small_map, small_map.density, middle).set_title("B  Density and peaks")
-middle.plot(*small_map.peaks.T, "+", color="red")
-plots.plot_partition(small_map, np.arange(len(small_map.peaks)), right).set_title(
-    "C  States"
-)
-page.figure("pipeline", left, source=posture.source)
+    left, middle, right = plots.panels(1, 3, height=2.9)
+    plots.plot_embedding(points, posture.behaviours, left).set_title("A  Frames")
+    plots.plot_density(small_map, small_map.density, middle).set_title(
+        "B  Density and peaks"
+    )
+    middle.plot(*small_map.peaks.T, "+", color="red")
+    plots.plot_partition(small_map, np.arange(len(small_map.peaks)), right).set_title(
+        "C  States"
+    )
+    page.figure("pipeline", left, source=posture.source)
 
 # %% tags=["caption"]
-page.caption(
-    "pipeline",
-    f"{len(points):,} frames embedded in a plane. A is coloured by the planted behaviour, which "
-    "the method never sees. The colours in C only tell the states apart.",
-)
+if demonstrations:
+    page.caption(
+        "pipeline",
+        f"{len(points):,} frames of the simulated animal, embedded in a plane. A is coloured by the planted "
+        "behaviour, which the method never sees. The colours in C only tell the states apart.",
+    )
 
 # %% [markdown]
 # ## Two bell curves
@@ -262,17 +273,17 @@ page.alt_text(
     frame_rate="The share of time paused, with error bars, at three frame rates.",
     pauses="Three maps of density: all frames with peaks marked, paused frames, and moving frames.",
 )
-states = ec.states_at(small_map, points)
-in_bout = posture.behaviours >= 0
-page.record(
-    n_planted=posture.behaviours.max() + 1,
-    n_found=len(small_map.peaks),
-    agreement=ec.Number(
-        adjusted_rand_score(posture.behaviours[in_bout], states[in_bout]), ".2f"
-    ),
-    n_animals=len(animals.positions),
-    n_states=len(behaviour_map.peaks),
-)
+page.record(n_animals=len(animals.positions), n_states=len(behaviour_map.peaks))
+if demonstrations:
+    states = ec.states_at(small_map, points)
+    in_bout = posture.behaviours >= 0
+    page.record(
+        n_planted=posture.behaviours.max() + 1,
+        n_found=len(small_map.peaks),
+        agreement=ec.Number(
+            adjusted_rand_score(posture.behaviours[in_bout], states[in_bout])
+        ),
+    )
 page.table(
     "pauses", pd.DataFrame({"group": animals.groups, "share paused": pauses.shares})
 )

@@ -112,7 +112,8 @@ page.figure("raster", ax)
 page.caption(
     "raster",
     f"{'All' if len(shown) == len(fights) else 'The first'} {len(shown):,} fights. A tick marks each "
-    "individual who took part in a fight.",
+    "individual who took part in a fight. A row that starts late or stops early may be an animal "
+    "that arrived or left.",
 )
 
 # %% [markdown]
@@ -132,7 +133,8 @@ page.figure("margins", top)
 # %% tags=["caption"]
 page.caption(
     "margins",
-    "The table summed along its columns (A) and along its rows (B). B's scale is logarithmic. "
+    "How often each individual fought (A), and how many fights had each number of participants (B), on "
+    "a logarithmic scale. "
     "These are plain counts of all the fights, so there are no error bars.",
 )
 

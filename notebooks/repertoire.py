@@ -20,6 +20,7 @@ import pandas as pd
 
 import ethocode as ec
 from ethocode import plots
+from ethocode.plots.style import drawn_name
 
 # %% tags=["parameters"]
 dataset: str = "auto"  # a file, optogenetic, simulated, or auto: real if available
@@ -66,7 +67,7 @@ grid = plots.panels(2, 2, height=6.2)
 for row, name in zip(grid, (control, experimental), strict=True):
     for ax, (state, maps) in zip(row, {"off": dark, "on": lit}.items(), strict=True):
         plots.plot_density(outline, maps[groups == name].mean(axis=0), ax, peak=darkest)
-        ax.set_title(f"{plots.plain(name)}, light {state}")
+        ax.set_title(f"{drawn_name(name, 20)}, light {state}")
 page.figure("maps", grid)
 
 # %% tags=["caption"]

@@ -7,22 +7,26 @@
 # ---
 
 # %% [markdown]
-# # Is there anything to find?
+# # Who goes with whom?
 #
 # Run this first on new fights. It asks whether any pairs have a lasting preference for each other's
-# company, and which. If none do, the other notebooks would only describe noise.
+# company, and whether as allies or as opponents. A report opens with its answers.
 
 # %%
 import numpy as np
 
 import ethocode as ec
 from ethocode import plots
+from ethocode.conflict.groups.carry_over import carry_over
+from ethocode.conflict.groups.kin_effect import kin_effect
+from ethocode.studies.conflict import partners
 
 # %% tags=["parameters"]
 dataset: str = "auto"  # a file, hyenas, simulated, or auto: hyenas if available
 options: dict = {}  # for the data set, such as {clan: serena.n, year: 2016}
-seed: int = 0  # of the split on which λ is chosen; the test takes none
+seed: int = 0  # of the intervals, and of the choice of λ; the test takes none
 profile: str = "auto"  # smoke, quick, paper, or auto: ETHOCODE_PROFILE, or else quick
+choose_sparseness: bool = True  # for the other notebooks
 
 # %%
 page = ec.Page(globals())
@@ -70,8 +74,12 @@ else:
 # %% tags=["caption"]
 page.caption(
     "test",
-    f"How steadily pairs meet more than chance, in the data and in {len(test.nulls):,} sets of "
-    f"null fights. Participants are traded within each {test.period}.",
+    f"The test for lasting preferences. A pair's score, t, is high if it keeps meeting more often than "
+    f"chance. Grey bars are {len(test.nulls):,} shuffled records, or “null fights”, in which "
+    "participants were traded "
+    "within each "
+    f"{test.period}. On the left is a summary of all pairs, and on the right the best pair. A black line "
+    "to the right of nearly all the grey would be beyond chance.",
 )
 
 # %% [markdown]
@@ -86,7 +94,42 @@ page.caption(
 pairs = test.pairs
 if fights.acts is None:
     pairs = pairs.drop(columns=["allied", "opposed"])
-page.table("pairs", pairs.round({"expected": 1, "p": 4}), "{:g}")
+about = (
+    "Every pair, the surest first. “Together” counts its fights, and “expected” is the mean count "
+    "when participants are "
+    f"shuffled within each {test.period}. p is corrected for the number of pairs, and a pair is "
+    "“confirmed” if it is 0.05 or less."
+)
+if fights.acts is not None:
+    about += (
+        " A pair is “allied” in a fight if both attacked the same individual, and “opposed” if one "
+        "attacked the other. It can be both, or neither."
+    )
+shown = pairs.round({"expected": 1, "p": 4}).replace(
+    {"confirmed": {True: "yes", False: "no"}}
+)
+page.table("pairs", shown, "{:g}", caption=about)
+
+# %% [markdown]
+# Drawn as a network, the same rows show who is at the centre of things, and on which side.
+
+# %%
+edges = partners.edge_list(fights, pairs)
+if len(edges):
+    page.figure("network", partners.plot_sides(edges))
+
+# %% tags=["caption"]
+which = (
+    "All" if len(edges) <= partners.N_DRAWN else f"The {partners.N_DRAWN} surest of the"
+)
+sides = "Colour says which side they were more often on."
+if fights.acts is None:
+    sides = "All are grey, since the data doesn't say who was on which side."
+page.caption(
+    "network",
+    f"{which} {len(edges):,} pairs that ever shared a fight. A thicker line is more fights. {sides} "
+    "Only a solid line is a pair that met more often than chance. Positions mean nothing.",
+)
 
 # %% [markdown]
 # `pair_groups` joins confirmed pairs into the largest groups in which *every* two members are one.
@@ -97,13 +140,36 @@ groups = ec.pair_groups(pairs)
 print("Confirmed groups:", "; ".join(" and ".join(group) for group in groups) or "none")
 
 # %% [markdown]
+# ## The last fight, and kinship
+#
+# `carry_over` asks what share of a fight's participants were in the one before. Two comparisons give
+# that number a meaning: any fight at all, and any other fight of the same occasion. `kin_effect` asks
+# how much of the pairs' excess meetings goes with being related.
+
+# %%
+carried = kin = None
+try:
+    carried, occasion = carry_over(fights, seed)
+    print({name: ec.interval(share, ".0%") for name, share in carried.items()})
+except ec.TooLittleDataError as error:
+    page.skip(f"Whether the last fight predicts the next wasn't tested. {error}")
+try:
+    kin = kin_effect(fights, test.pairs, seed)
+    print(
+        f"Kin meet {ec.interval(kin.ratio)} times as often, for what is expected of them."
+    )
+except ec.TooLittleDataError as error:
+    remedy = "Add -p individuals FILE, a table of names with their mother or matriline."
+    page.skip(f"Kinship wasn't tested. {error if fights.kinship().any() else remedy}")
+
+# %% [markdown]
 # ## A sparseness for the other notebooks
 #
 # The paper's λ suited its macaques. For other animals, let cross-validation choose one, within the
 # in-sample fights. A report passes this value on.
 
 # %%
-if test.structured:
+if test.structured and choose_sparseness:
     [(in_sample, _)] = ec.random_splits(fights, 1, random_state=seed)
     grid = ec.SPARSENESS_GRID[:: page.effort.grid_stride]
     search = ec.tuned(ec.SparseCodeModel(random_state=seed), sparseness=grid)
@@ -117,60 +183,48 @@ if test.structured:
 # aren't part of the lesson.
 
 # %% tags=["book"]
+from ethocode.publish.report import partnerships
+from ethocode.publish.text import spreadsheet_csv
+
 page.alt_text(
-    test="Two histograms of pair scores in null fights, each with a line at the value for the data."
+    test="Two histograms of pair scores in null fights, each with a line at the value for the data.",
+    network="Named individuals, joined by lines of different widths and colours.",
 )
-allowed = f"how often each one fought within the same {test.period}"
-if fights.acts is not None:
-    allowed += ", and for who attacks and who is attacked"
-if test.too_little:
-    page.record(structured="too little to tell")
-    text = f"Too little to tell: the test for a lasting preference has no answer. {test.too_little}"
-elif test.structured:
-    page.record(structured="yes", sparseness=chosen)
-    text = (
-        "Individuals don't meet at random: again and again, some pairs are in the same fight more "
-        f"often than chance (p = {test.p_value:.2g}). This allows for {allowed}."
+page.record(
+    structured={True: "yes", False: "no", None: "too little to tell"}[test.structured]
+)
+page.record(p_value=test.p_value, n_confirmed=pairs["confirmed"].sum())
+if test.structured and choose_sparseness:
+    page.record(sparseness=chosen)
+page.answer(**partnerships.preferences(fights, test))
+page.answer(**partnerships.pairs(fights, test))
+page.methods(*partnerships.methods(fights, test))
+for reason in partnerships.missing(fights):
+    page.skip(reason)
+if carried:
+    page.answer(**partnerships.next_fight(fights, carried, occasion))
+    page.methods(*partnerships.NEXT_FIGHT_METHOD)
+    page.record(in_last_fight=ec.Number(carried["last"], ".0%"))
+if kin:
+    page.answer(**partnerships.kinship(fights, test, kin))
+    page.methods(*partnerships.KINSHIP_METHOD)
+    page.record(
+        kin_ratio=ec.Number(kin.ratio), kin_explains=ec.Number(kin.explained, ".0%")
     )
-    if test.not_ruled_out:
-        text += (
-            " That needn't be a preference, since the data can't rule out that "
-            f"{'; or that '.join(test.not_ruled_out)}."
-        )
-else:
-    page.record(structured="no")
-    text = (
-        "No structure was found: no pair is in the same fight more steadily than chance "
-        f"(p = {test.p_value:.2g}), after allowing for {allowed}. A weak preference could still "
-        "have been missed."
-    )
-page.finding(text)
 
 # %% tags=["book"]
-confirmed = pairs[pairs["confirmed"]]
-if groups:
-    listing = ", ".join(f"({', '.join(group)})" for group in groups[:5])
-    if len(groups) > 5:
-        listing += f" and {len(groups) - 5} more, whose pairs are in the table"
-    text = f"Allowing for the {len(pairs):,} pairs tested, these are found together: {listing}."
-    if fights.acts is None:
-        text += " The data doesn't say whether as allies or as opponents."
-    else:
-        text += (
-            f" Summed over these pairs, they were allies in {confirmed['allied'].sum():,} fights "
-            f"and opponents in {confirmed['opposed'].sum():,}."
-        )
-    page.finding(text)
-elif test.structured:
-    page.finding(
-        "The effect is spread over many pairs, and no single pair can be named for sure."
-    )
-
-kin = fights.kinship()
-if groups and kin.any():
-    first = [fights.names.index(name) for name in confirmed["first"]]
-    second = [fights.names.index(name) for name in confirmed["second"]]
-    page.finding(
-        f"Confirmed pairs with known kinship: {kin[first, second].sum()} of {len(confirmed)}. "
-        f"Of all pairs, {kin[np.triu_indices(len(kin), 1)].mean():.0%} are kin."
-    )
+page.export(
+    "edges.csv",
+    spreadsheet_csv(edges),
+    what="an edge list, with a row for each pair that met",
+)
+page.export(
+    "network.graphml",
+    partners.as_graphml(fights, edges),
+    what="the network, for Gephi or igraph",
+)
+page.export(
+    "gbi.csv",
+    spreadsheet_csv(partners.group_by_individual(fights)),
+    what='the fights by individuals, for asnipe: as.matrix(read.csv("gbi.csv", check.names = FALSE))',
+)

@@ -282,10 +282,7 @@ page.table(
 significant = test.p_values <= 0.05
 longest = test.lags[significant].max(initial=0)
 strongest = test.lags[np.where(significant, test.excess, -np.inf).argmax()]
-page.record(
-    structured="yes" if significant.any() else "no",
-    strongest_lag=ec.Number(strongest, ",", "steps"),
-)
+page.record(strongest_lag=ec.Number(strongest, ",", "steps"))
 if significant.any():
     page.finding(
         "The sequences aren't Markov chains: the past says more about the future than the present "

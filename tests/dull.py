@@ -256,6 +256,52 @@ HARD_TO_SEE = {
 }
 
 
+def study(rng, timescales, minutes=10, n_mice=8, levels=None, **options):
+    """Mice filmed twice each. `levels` replaces their genotypes, recording by recording."""
+    drawn = ec.datasets.simulate_mice(
+        n_mice, minutes, timescales=timescales, **options, random_state=rng
+    )
+    return drawn if levels is None else replace(drawn, factors=pd.DataFrame({"level": levels}))
+
+
+ALIKE = {
+    "Two groups of eight": lambda rng: study(rng, [30, 30]),
+    "Eight animals, on two days": lambda rng: study(rng, [30], levels=["first", "second"] * 8),
+    "Four against ten, who differ a lot": lambda rng: study(
+        rng, [30], n_mice=14, levels=["a"] * 8 + ["b"] * 20, individuality=0.6
+    ),
+}
+THREEFOLD = {"Filmed for 20 minutes": lambda rng: study(rng, [60, 20], 20)}
+THREEFOLD_BRIEFLY = {"Filmed for 10 minutes": lambda rng: study(rng, [60, 20])}
+TIMESCALES = {"60 s": 60, "20 s": 20}
+
+
+def differing(case, seed):
+    found = ec.compare_animals(case(np.random.default_rng(seed)), random_state=seed).differences
+    return set(found.loc[found["differs"], "measure"])
+
+
+def finds_difference(case, seed):
+    return bool(differing(case, seed))
+
+
+def finds_timescale_alone(case, seed):
+    return differing(case, seed) == {"memory timescale"}
+
+
+def measured_timescale(planted, seed):
+    return ec.memory_timescale(study(np.random.default_rng(seed), [planted], 20))
+
+
+def comes_near(planted, seed):
+    return abs(measured_timescale(planted, seed).value / planted - 1) <= 0.25
+
+
+def covers(planted, seed):
+    found = measured_timescale(planted, seed)
+    return found.low <= planted <= found.high
+
+
 def finds_hierarchy(case, seed):
     return ec.hierarchy_test(case(np.random.default_rng(seed)), 100, random_state=seed).nested
 

@@ -1,5 +1,6 @@
 """Small invented files, one for each kind of misreading, with the right results."""
 
+import re
 import shlex
 from pathlib import Path
 
@@ -151,7 +152,7 @@ def test_the_answer_as_printed_for_the_shell_settles_it(
     assert main(command) == 1
     line = capsys.readouterr().err.splitlines()[1 + choice]
     assert main(command + shlex.split(line[line.index("-p ") :])) == 0
-    assert capsys.readouterr().out.startswith(f"{len(expected)} ")
+    assert re.search(rf"\b{len(expected)} (fight|recording)", capsys.readouterr().out.split(":")[0])
 
 
 @pytest.mark.parametrize(("read", "name", "options", "cause"), REFUSED, ids=named)

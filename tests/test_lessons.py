@@ -51,7 +51,7 @@ def test_the_rerun_names_real_parameters_and_options(name):
     _, _, notebook, *words = shlex.split(LESSONS[name].exercises[2].command)
     notebook = find_notebook(notebook)
     values = checked_values(notebook.parameters, dict(zip(words[1::3], words[2::3], strict=True)))
-    [kind] = {kind for call, kind in KINDS.items() if call in str(notebook.content.cells)}
+    [kind] = [kind for call, kind in KINDS.items() if call in str(notebook.content.cells)]
     dataset = values.get("dataset", notebook.parameters["dataset"].default)
     assert open_data(kind, dataset, values.get("options", {}), 0).source.simulated
 

@@ -1,6 +1,7 @@
 import hashlib
 import json
 import os
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -31,6 +32,10 @@ def report(tmp_path, monkeypatch, no_data):
         assert main(["report", name, "--profile", "smoke", "--out", "out", *arguments]) == 0
         page = BeautifulSoup(Path("out/report.html").read_text(encoding="utf-8"), "html.parser")
         assert "fault in ethocode" not in page.text
+        for written in [Path("out/report.html"), *Path("out").glob("*/*.ipynb")]:
+            text = written.read_text(encoding="utf-8")
+            assert "Warning" not in text
+            assert sys.prefix not in text
         return page
 
     return report
@@ -40,19 +45,21 @@ def test_a_report_on_fights_with_odd_names(report):
     fights = ec.datasets.simulate_society(10, 300, strength=2)
     names = [*ODD_NAMES, *fights.names[6:]]
     pd.DataFrame({"name": names[:4], "matriline": "x"}).to_csv("kin.csv", index=False)
-    page = report(pd.DataFrame(fights.matrix, columns=names), "-p", "individuals", "kin.csv")
+    table = pd.DataFrame(fights.matrix, columns=names)
+    page = report(table, "-p", "individuals", "kin.csv", "--models")
 
     findings = page.find(id="findings").text
     assert "don't meet at random" in findings
-    assert "known kinship" in findings
-    assert [item.b.text for item in page.find(id="skipped")("li")] == [
-        "Does a random split flatter?"
-    ]
+    assert "How much does kinship explain?" in findings
+    assert [b.text for b in page.find(id="skipped")("b")] == ["Does a random split flatter?"]
+    assert "A spin glass is" in page.find(id="prediction").text
+    assert "Daniels" in page.find(id="references").text
     assert set(names) <= {cell.text for cell in page.find_all("td")}
     assert all(image["src"].startswith("data:") for image in page.find_all("img"))
     assert "'=1+1" in pd.read_csv("out/fights/individuals.csv")["name"].tolist()
-    assert "can't rule out" in findings
-    assert page.h2.text == "How the file was read"
+    assert "rule out" in findings
+    assert page("h2")[-1].text == "Methods"
+    assert pd.read_csv("out/structure/gbi.csv").shape == fights.shape
     assert record()["structure"] is True
     [data, _] = record()["inputs"]
     assert data["sha256"] == hashlib.sha256(Path("my $data.csv").read_bytes()).hexdigest()
@@ -60,8 +67,11 @@ def test_a_report_on_fights_with_odd_names(report):
 
 def test_a_report_on_null_fights_finds_nothing(report):
     null = ec.null_fights(ec.datasets.simulate_society(10, 300))
-    page = report(pd.DataFrame(null.matrix, columns=null.names))
-    assert "No structure was found" in page.find(id="findings").text
+    names = ["太郎", "a name that is far too long for any figure to have room for", *null.names[2:]]
+    page = report(pd.DataFrame(null.matrix, columns=names), "--models")
+    assert "No sign of it" in page.find(id="findings").text
+    assert "is 太郎" in " ".join(caption.text for caption in page("figcaption"))
+    assert "first 30 of 45 rows" in page.text
     assert "consensus" in page.find(id="skipped").text
     assert record()["structure"] is False
 
@@ -90,12 +100,30 @@ def test_the_reports_test_for_fights_has_false_alarms_near_5_per_cent(small_soci
 
 def test_a_report_on_one_animals_sequence(report):
     [states] = ec.datasets.simulate_flies(1, 3000, 6, timescales=[200], strength=2).arrays
-    page = report(pd.DataFrame({"state": np.array(ODD_NAMES)[np.repeat(states, 2)]}))
-    assert "aren't Markov chains" in page.find(id="findings").text
+    page = report(pd.DataFrame({"state": np.array(ODD_NAMES)[np.repeat(states, 2)]}), "--models")
+    assert "more predictable" in page.find(id="findings").text
+    assert "-p design" in page.find(id="skipped").text
     assert "trains networks" in page.find(id="skipped").text
     assert "slow drift" in page.find(id="findings").text
     assert "individuality" not in page.text
     assert "6,000 steps became 3,000" in page.text
+
+
+def test_a_report_compares_genotypes_by_animal(report):
+    mice = ec.datasets.simulate_mice(6, 8, timescales=[20, 5])
+    rows = zip(mice.arrays, mice.animals, mice.factors["genotype"], strict=True)
+    videos = [
+        pd.DataFrame({"video": n, "mouse": mouse, "genotype": genotype, "state": states[::3]})
+        for n, (states, mouse, genotype) in enumerate(rows)
+    ]
+    page = report(pd.concat(videos), "-p", "fps", "10")
+    first = page.find(class_="answer").text
+    assert "Yes, in memory timescale" in first
+    assert "6 wild type and 6 mutant animals" in first
+    assert "seconds" in first
+    assert "Welch" in page.find(id="methods").text
+    assert "Welch" in page.find(id="references").text
+    assert "spin glass" not in page.text
 
 
 @pytest.mark.parametrize(
@@ -120,3 +148,4 @@ def test_the_sample_files(samples):
     assert ec.read_fights(log).shape == (228, 7)
     boris = ec.read_sequences(samples / "allboris.csv")
     assert (len(boris), boris.n_states, boris.lengths.sum()) == (63, 8, 1113)
+    assert boris.step_seconds > 1

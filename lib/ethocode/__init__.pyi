@@ -120,6 +120,8 @@ from .sequences.networks.probes import correlation_times as correlation_times
 from .sequences.networks.probes import forgetting_times as forgetting_times
 from .sequences.networks.probes import transition_field as transition_field
 from .sequences.networks.recurrent import RecurrentModel as RecurrentModel
+from .sequences.study.comparison import compare_animals as compare_animals
+from .sequences.study.timescale import memory_timescale as memory_timescale
 from .storage import load_model as load_model
 from .storage import save_model as save_model
 from .studies.conflict.consensus import substituted_bases as substituted_bases

@@ -70,7 +70,10 @@ def _parser() -> argparse.ArgumentParser:
 
     read = commands.add_parser("read", help="show how your own file is understood")
     read.set_defaults(command=_read)
-    report = commands.add_parser("report", help="every analysis that fits your own file")
+    report = commands.add_parser("report", help="answer a study's questions from your own file")
+    report.add_argument(
+        "--models", action="store_true", help="also fit and compare the book's models"
+    )
     report.set_defaults(command=_report)
     for command in (read, report):
         command.add_argument(
@@ -186,7 +189,12 @@ def _report(options: argparse.Namespace) -> None:
 
     with output_folder(options.out, "report") as out:
         page = write_report(
-            options.file, _settings(options), out, kind=options.kind, overwrite=options.overwrite
+            options.file,
+            _settings(options),
+            out,
+            kind=options.kind,
+            models=options.models,
+            overwrite=options.overwrite,
         )
     _announce(page)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import ndimage
 
@@ -86,6 +87,10 @@ class Sequences:
     unit : {"animal", "recording"}
         What `animals` really names. Where a file doesn't say whose behaviour it is, each recording
         has to stand in for an animal.
+    frame_seconds : float or None
+        How long one of the units of `durations` lasts, if that is known.
+    factors : DataFrame or None
+        A row for each recording, and a column of text for each factor, such as the genotype.
 
     Examples
     --------
@@ -105,6 +110,8 @@ class Sequences:
     bouts: bool = False
     step_seconds: float | None = None
     unit: str = "animal"
+    frame_seconds: float | None = None
+    factors: pd.DataFrame | None = None
 
     def __post_init__(self) -> None:
         arrays = tuple(_checked(array, len(self.states)) for array in self.arrays)
@@ -113,6 +120,8 @@ class Sequences:
             raise TooLittleDataError("There is no recording with a state in it.")
         if len(animals) != len(arrays):
             raise InputError(f"There are {len(arrays)} recordings but {len(animals)} animals.")
+        if self.factors is not None and len(self.factors) != len(arrays):
+            raise InputError(f"factors needs a row for each of the {len(arrays)} recordings.")
         object.__setattr__(self, "arrays", arrays)
         object.__setattr__(self, "animals", animals)
 
@@ -126,7 +135,10 @@ class Sequences:
         arrays = tuple(self.arrays[i] for i in picked)
         animals = tuple(self.animals[i] for i in picked)
         durations = self.durations and tuple(self.durations[i] for i in picked)
-        return replace(self, arrays=arrays, animals=animals, truth=truth, durations=durations)
+        factors = None if self.factors is None else self.factors.iloc[picked]
+        return replace(
+            self, arrays=arrays, animals=animals, truth=truth, durations=durations, factors=factors
+        )
 
     def __repr__(self) -> str:
         return self.source.describe(self.headline)
@@ -136,6 +148,9 @@ class Sequences:
         """The size of the data, and its name."""
         sizes = {"recording": len(self), "state": self.n_states, "step": self.lengths.sum()}
         listed = ", ".join(counted(number, noun) for noun, number in sizes.items())
+        n_animals = len(set(self.animals))
+        if self.unit == "animal" and n_animals != len(self):
+            listed = f"{counted(n_animals, 'animal')}, {listed}"
         return f"{listed}: {self.source.name}"
 
     @property
@@ -197,11 +212,16 @@ class Sequences:
             return self
         weights = self.durations or [None] * len(self)
         arrays, durations = zip(*map(runs_of, self.arrays, weights), strict=True)
-        merged = replace(self.with_arrays(arrays), durations=durations)
+        frame = self.frame_seconds if self.durations else self.step_seconds
+        return replace(self.in_other_steps(arrays), durations=durations, frame_seconds=frame)
+
+    def in_other_steps(self, arrays: Iterable[Array]) -> "Sequences":
+        """As `with_arrays`, for more or fewer steps that fill the same time."""
+        other = self.with_arrays(arrays)
         if self.step_seconds is None:
-            return merged
-        seconds = self.step_seconds * self.lengths.sum() / merged.lengths.sum()
-        return replace(merged, step_seconds=float(seconds))
+            return other
+        seconds = self.step_seconds * self.lengths.sum() / other.lengths.sum()
+        return replace(other, step_seconds=float(seconds))
 
 
 SequencesLike = Sequences | Sequence[ArrayLike]

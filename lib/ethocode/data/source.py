@@ -12,6 +12,7 @@ class Source:
     """The name that every figure carries, who collected the data, and how it was read.
 
     For a user's data, `files` are those that were read, and `roles` has each column's role.
+    `rule` says how acts were joined into fights, if they were.
     """
 
     name: str = "unnamed data"
@@ -20,6 +21,7 @@ class Source:
     notes: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
     roles: tuple[tuple[str, str], ...] = ()
+    rule: str = ""
 
     def describe(self, headline: str) -> str:
         """How a data set shows itself: its `headline`, and then the notes."""

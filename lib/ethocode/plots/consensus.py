@@ -1,5 +1,7 @@
 """The paper's Fig. 5: bases as tiles, the commonest groups, and the network of covariances."""
 
+import textwrap
+
 import networkx as nx
 import numpy as np
 from matplotlib import colormaps
@@ -15,7 +17,7 @@ from ethocode.conflict.groups.consensus import Bases
 from ethocode.conflict.groups.social_meaning import Society
 from ethocode.data.fights import Fights
 from ethocode.plots.colours import BLACK, BLUE, GREY
-from ethocode.plots.style import axes, name_ticks, percent_axis, plain
+from ethocode.plots.style import axes, drawn_name, percent_axis
 
 TILE_GAP = 0.45
 
@@ -31,7 +33,7 @@ def plot_tiles(bases: Bases, ax: Axes | None = None, *, n_shown: int = 10) -> Ax
         for vector in vectors:
             for family in _families(vector, society.kin):
                 for offset, member in enumerate(family):
-                    label = _marked(bases.fights, society, member)
+                    label = _marked(bases.fights, society, member, 8)
                     _tile(ax, column, y + offset, label, vector[member] / darkest)
                 if len(family) > 1:
                     ax.add_patch(
@@ -56,8 +58,8 @@ def _families(vector: Array, kin: Array) -> list[Array]:
     return [members[family == each] for each in range(n_families)]
 
 
-def _marked(fights: Fights, society: Society, member: int) -> str:
-    name = fights.names[member]
+def _marked(fights: Fights, society: Society, member: int, longest: int = 12) -> str:
+    name = drawn_name(fights.names[member], longest)
     if member in society.alphas:
         name += "*"
     if member in society.policers:
@@ -68,9 +70,8 @@ def _marked(fights: Fights, society: Society, member: int) -> str:
 def _tile(ax: Axes, x: float, y: float, name: str, value: float) -> None:
     colour = colormaps["Blues" if value > 0 else "Oranges"](0.12 + 0.8 * abs(value))
     ax.add_patch(Rectangle((x - 0.42, y), 0.84, 1, facecolor=colour, edgecolor="white", lw=0.5))
-    short = name if len(name) <= 9 else f"{name[:8]}…"
     ink = "white" if abs(value) > 0.6 else BLACK
-    ax.text(x, y + 0.54, plain(short), ha="center", va="center", size=8.5, color=ink)
+    ax.text(x, y + 0.54, name, ha="center", va="center", size=8.5, color=ink)
 
 
 def plot_top_groups(bases: Bases, ax: Axes | None = None, *, n_shown: int = 20) -> Axes:
@@ -80,7 +81,9 @@ def plot_top_groups(bases: Bases, ax: Axes | None = None, *, n_shown: int = 20) 
     top = bases.ranked_groups().head(n_shown)
     ax.barh(range(len(top)), top, color=BLUE)
     names = [", ".join(_marked(bases.fights, society, i) for i in group) for group in top.index]
-    name_ticks(ax.yaxis, [name if len(name) <= 45 else f"{name[:44]}…" for name in names])
+    short = [textwrap.shorten(name, 45, placeholder=" …") for name in names]
+    ax.set_yticks(range(len(top)), short, size=9)
+    ax.tick_params(axis="y", length=0)
     percent_axis(ax.xaxis, "share of bases")
     ax.set(ylim=(len(top) - 0.4, -0.6), xlim=(0, 1))
     return ax
@@ -92,7 +95,7 @@ def plot_covariance_network(fights: Fights, ax: Axes | None = None, *, n_pairs: 
     C = covariance(fights)
     society = Society(fights)
     graph = nx.Graph(strongest_pairs(C)[:n_pairs].tolist())
-    position = _rings(graph)
+    position = rings(graph)
     edges = np.array(graph.edges).T
     frequency = fights.counts / len(fights)
     nx.draw_networkx_edges(
@@ -110,7 +113,7 @@ def plot_covariance_network(fights: Fights, ax: Axes | None = None, *, n_pairs: 
         ax.text(
             x,
             y,
-            plain(_marked(fights, society, node)),
+            _marked(fights, society, node),
             ha="center",
             va="center",
             size=9,
@@ -124,7 +127,7 @@ def plot_covariance_network(fights: Fights, ax: Axes | None = None, *, n_pairs: 
     return ax
 
 
-def _rings(graph: nx.Graph) -> dict[int, Array]:
+def rings(graph: nx.Graph) -> dict[int, Array]:
     """Rings packed in rows. Unlike a spring layout, this never lets two names collide."""
     parts = sorted(nx.connected_components(graph), key=len, reverse=True)
     radii = [0.5 / np.sin(np.pi / len(part)) for part in parts]

@@ -9,7 +9,7 @@ from ethocode.conflict.evaluation.memory_bits import saturation
 from ethocode.conflict.evaluation.memory_sweep import MemorySweep
 from ethocode.plots.accuracy import ACCURACY_LABEL
 from ethocode.plots.colours import BLACK, colour_of
-from ethocode.plots.style import axes, band, line_style, log_axis, percent_axis, plain
+from ethocode.plots.style import axes, band, drawn_name, line_style, log_axis, percent_axis
 
 DASHES = {"quantised": ":", "refitted": "--", "zeroed": "-"}
 BITS_LABEL = "memory (bits)"
@@ -39,7 +39,7 @@ def plot_degradations(sweep: MemorySweep, model: str, ax: Axes | None = None) ->
             )
     log_axis(ax, BITS_LABEL)
     percent_axis(ax.yaxis, ACCURACY_LABEL)
-    ax.set_title(plain(model))
+    ax.set_title(drawn_name(model))
     ax.tick_params(axis="x", labelsize=8.5)
     return ax
 

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 from typing import Any
+from unicodedata import bidirectional
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import FuncFormatter, LogLocator
 from numpy.typing import ArrayLike
@@ -14,6 +16,7 @@ from numpy.typing import ArrayLike
 from ethocode.plots.colours import PALETTE, line_of
 
 PAGE_WIDTH = 7.4  # inches
+KEY: dict[str, str] = {}  # the name that each number in a figure stands for
 DECORATION = "decoration"  # as the `gid` of a line, it marks one that shows no data
 
 
@@ -53,9 +56,23 @@ def plain(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
+def drawn_name(name: object, longest: int = 40) -> str:
+    """`plain`; or a number, kept in `KEY`, for a name that is too long or that the font can't draw."""
+    text = str(name)
+    letters = get_font(findfont(FontProperties())).get_char_index
+    # Right-to-left scripts have glyphs, but not every Matplotlib puts them in order.
+    drawable = (letters(ord(each)) and bidirectional(each) not in ("R", "AL") for each in text)
+    if len(text) <= longest and all(drawable):
+        return plain(text)
+    numbers = {known: number for number, known in KEY.items()}
+    number = numbers.get(text, f"№{len(KEY) + 1}")
+    KEY[number] = text
+    return number
+
+
 def legend_label(label: object) -> str:
     """A name as a legend shows it. Matplotlib leaves out any that starts with an underscore."""
-    return re.sub("^_", " _", plain(label))
+    return re.sub("^_", " _", drawn_name(label))
 
 
 def line_style(label: object) -> dict[str, Any]:
@@ -72,8 +89,9 @@ def band(ax: Axes, x: ArrayLike, mean: Any, sd: Any, **style: Any) -> None:
 
 def name_ticks(axis: Any, names: Iterable[object], limit: int = 60, **text: Any) -> None:
     """One name per row or column, unless there are too many to read."""
-    labels = [plain(name) for name in names]
-    shown = labels if len(labels) <= limit else []
+    names = list(names)
+    longest = 14 if text.get("rotation") else 32
+    shown = [drawn_name(name, longest) for name in names] if len(names) <= limit else []
     axis.set_ticks(range(len(shown)), shown, fontsize=7.5 if len(shown) > 25 else 9, **text)
     axis.set_tick_params(length=0)
 

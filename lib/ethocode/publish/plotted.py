@@ -1,5 +1,6 @@
 """What a figure plots, read back from its axes as one long table."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.ticker import FixedLocator
 
-from ethocode.plots.style import DECORATION
+from ethocode.plots.style import DECORATION, KEY
 
 COLUMNS = ("panel", "series", "kind", "x", "y", "x2", "y2", "value", "text")
 MOST_PIXELS = 120_000  # in all of a figure's images; beyond that, they are thinned evenly
@@ -49,11 +50,15 @@ def plotted_table(figure: Figure) -> pd.DataFrame:
     return table.reindex(columns=order).dropna(axis=1, how="all")
 
 
+def _as_written(drawn: str) -> str:
+    return re.sub(r"№\d+", lambda number: KEY.get(number[0], number[0]), drawn.replace(r"\$", "$"))
+
+
 def _label(artist: Any) -> str | None:
     """Its entry in a legend. That of a bar, or of a line with error bars, is its container's."""
     owners = (each for each in artist.axes.containers if artist is each[0])
     label = next(owners, artist).get_label()
-    return None if not label or label.startswith("_") else label.replace(r"\$", "$")
+    return None if not label or label.startswith("_") else _as_written(label.strip())
 
 
 def _axis_words(ax: Axes, table: pd.DataFrame) -> dict[str, Any]:
@@ -65,7 +70,7 @@ def _axis_words(ax: Axes, table: pd.DataFrame) -> dict[str, Any]:
         named = isinstance(axis.get_major_locator(), FixedLocator) or axis.units is not None
         if named and letter in table:
             places = axis.get_majorticklocs()
-            names = (n.replace(r"\$", "$") for n in axis.get_major_formatter().format_ticks(places))
+            names = (_as_written(n) for n in axis.get_major_formatter().format_ticks(places))
             words[f"{letter} name"] = (
                 table[letter].round().map(dict(zip(places, names, strict=True)))
             )
@@ -117,7 +122,7 @@ def _shapes(ax: Axes) -> Marks:
         yield curves[0], "none", "curve of width", columns | {"value": widths}
     if ax.texts:
         x, y = np.transpose([text.get_position() for text in ax.texts])
-        words = [text.get_text().replace(r"\$", "$") for text in ax.texts]
+        words = [_as_written(text.get_text()) for text in ax.texts]
         yield ax.texts[0], "none", "text", {"x": x, "y": y, "text": words}
 
 

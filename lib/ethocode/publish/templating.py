@@ -1,5 +1,6 @@
 """Stand-alone HTML pages, from the templates beside this file. Values are escaped."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,14 @@ from markupsafe import Markup
 from ethocode.data.source import Caution
 
 TEMPLATES = Path(__file__).with_name("templates")
+RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff]+(?: [\u0590-\u08ff]+)*")
 
 
 def render(template: str, **values: Any) -> str:
     """Fill in a template. Its ``markdown`` filter is for the book's own text, never a user's."""
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(TEMPLATES), autoescape=True)
     environment.filters["markdown"] = lambda text: Markup(MarkdownIt().enable("table").render(text))
+    # A name in Arabic or Hebrew would otherwise swap places with the number that follows it.
+    environment.filters["in_order"] = lambda text: RIGHT_TO_LEFT.sub("\\g<0>\u200e", text)
     environment.tests["caution"] = lambda note: isinstance(note, Caution)
     return environment.get_template(template).render(**values)

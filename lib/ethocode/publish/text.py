@@ -1,7 +1,7 @@
 """Text that stays text: in Markdown, in a notebook, and in a spreadsheet."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -89,3 +89,18 @@ def points(estimate: Any) -> str:
 def in_points(estimate: Any) -> Any:
     """An `Estimate` of a difference of shares, in percentage points."""
     return type(estimate)(100 * estimate.value, 100 * estimate.low, 100 * estimate.high)
+
+
+def p_in_words(p: float) -> str:
+    """As a paper would print it."""
+    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
+
+
+def in_prose(items: Iterable[object], last: str = "and") -> str:
+    """A list within a sentence.
+
+    >>> in_prose(["a"]), in_prose("abc", "or")
+    ('a', 'a, b or c')
+    """
+    *others, final = map(str, items)
+    return f"{', '.join(others)} {last} {final}" if others else final

@@ -229,8 +229,10 @@ def _pair_table(
 
 def _not_ruled_out(fights: Fights, period: str) -> tuple[str, ...]:
     doubts = []
-    if fights.present is None:
-        doubts.append(UNSEEN_ABSENCES[period])
+    changes = np.diff(roll_of(fights).astype(np.int8), axis=0)
+    if not changes[np.diff(fights.blocks.numbers) == 0].any():  # the roll, if any, is by the day
+        comes_back = (np.maximum.accumulate(changes < 0) & (changes > 0)).any()
+        doubts.append(UNSEEN_ABSENCES[DAY if comes_back and period == RUN else period])
     if fights.blocks.kind == RUN:
         doubts.append(UNSEEN_DATES)
     if fights.acts is None:

@@ -31,9 +31,16 @@ def data_files(source: str | Path) -> list[Path]:
     return files
 
 
-def label_files(source: str | Path, state: str | None, notes: list[str]) -> list[Path]:
+def label_files(
+    source: str | Path, state: str | None, notes: list[str], design: object = None
+) -> list[Path]:
     """The `data_files` that hold labels. Of a known tool's, those are only some."""
     files = data_files(source)
+    if isinstance(design, str | Path):  # it may lie among them
+        files = [f for f in files if f.resolve() != Path(design).expanduser().resolve()] or files
+    elif len(files) > 1 and (found := [path for path in files if path.stem.lower() == "design"]):
+        answer = ("If it is, give", {"design": str(found[0])})
+        raise InputError(f"Is {found[0].name} the study's design? If not, rename it.", answer)
     if len(files) > 1 and (chosen := tools.label_files(files, state)):
         if others := [path.name for path in files if path not in chosen]:
             notes.append(f"Left out {len(others)} files beside the labels: {listed(others, 4)}.")

@@ -29,6 +29,7 @@ CLANS = {
     "serena.n": "Serena North",
     "serena.s": "Serena South",
 }
+RULE = "A gap of more than 2min, or another observation period, starts a new fight."
 UNCERTAIN_NAME = r"^unid|^alien|[?/ ]"
 PARTICIPANTS = ["aggressor", "recip"]
 
@@ -88,7 +89,7 @@ def load_hyenas(
     individuals["birthdate"] = known["birthdate"]
     individuals["rank"] = ranks.astype("Int64")
     individuals["role"] = np.where(individuals["rank"].isin([1]), "alpha female", "")
-    source = Source(name, REMOTE_FILES["hyenas"].credit)
+    source = Source(name, REMOTE_FILES["hyenas"].credit, rule=RULE)
     return replace(
         fights,
         individuals=individuals.rename_axis("name"),

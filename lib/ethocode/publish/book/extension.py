@@ -109,15 +109,15 @@ def _with_results(
         banners = _banners(edition, page.name, {page.name})
         notebook.cells[1:1] = map(nbformat.v4.new_markdown_cell, banners)
         return nbformat.writes(notebook)
-    if folder != "book":
+    if folder != "book" and not re.search(r"(?m)^\{\{", source):  # the manual also talks of braces
         return source
     quoted = re.findall(r"\{\{\s*(\w+)", source)
     if "claims" in quoted:
         quoted += edition.results
     text = filled_in(source, names, strict=not edition.changes)
     used = (edition.results[name] for name in (page.name, *quoted) if name in edition.results)
-    if (first := next(used, None)) and not first.not_run:
+    if folder == "book" and (first := next(used, None)) and not first.not_run:
         values = first.values
         text += f"\n\n*Computed with the {values['profile']} profile, and seed {values['seed']}.*\n"
-    banners = _banners(edition, page.name, set(quoted))
+    banners = _banners(edition, page.name, set(quoted)) if folder == "book" else []
     return re.sub(r"(?m)^# .*$", lambda title: "\n\n".join([title[0], *banners]), text, count=1)

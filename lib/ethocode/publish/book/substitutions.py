@@ -56,16 +56,21 @@ def _of(results: Results, folder: str) -> dict[str, Any]:
             for name, source in results.methods.items()
         },
         "explorable": {name: _slider(each) for name, each in results.explorables.items()},
-        "table": {
-            name: markdown_table([[markdown_text(cell) for cell in row] for row in table["rows"]])
-            for name, table in results.tables.items()
-        },
+        "table": {name: _table(table) for name, table in results.tables.items()},
         "verdict": {name: _as_verb(claim) for name, claim in results.claims.items()},
         "control": {
             name: markdown_text(claim["control"]) for name, claim in results.claims.items()
         },
         "found": {name: markdown_text(claim["found"]) for name, claim in results.claims.items()},
     }
+
+
+def _table(table: dict[str, Any]) -> str:
+    text = markdown_table([[markdown_text(cell) for cell in row] for row in table["rows"]])
+    n_shown = len(table["rows"]) - 1
+    if n_shown < table["n_rows"]:
+        text += f"\n\n*These are the first {n_shown} of {table['n_rows']:,} rows.*"
+    return text
 
 
 def _as_verb(claim: dict[str, Any]) -> str:

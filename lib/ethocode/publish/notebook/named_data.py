@@ -23,31 +23,35 @@ from ethocode.publish.folders import file_digest
 from ethocode.publish.notebook.parameters import convert
 from ethocode.sequences.markov.flicker import without_flicker
 
-SIDE_TABLES = ("individuals",)  # options that name a file
+SIDE_TABLES = ("individuals", "attendance", "design")  # options that name a file
 
 
 @dataclass(frozen=True)
 class DataKind:
-    """Loaders by name, the simulator that can stand in for the first, and the reader of users' files."""
+    """Loaders and simulators by name, the first of each being the default, and the reader of files."""
 
     real: Mapping[str, Callable[..., Any]]
-    simulate: Callable[..., Any]
+    simulated: Mapping[str, Callable[..., Any]]
     read: Callable[..., Any]
 
     @property
     def names(self) -> list[str]:
         """What `dataset` can be, other than a path."""
-        return ["auto", *self.real, "simulated"]
+        return ["auto", *self.real, *self.simulated]
 
 
-FIGHTS = DataKind({"hyenas": datasets.load_hyenas}, datasets.simulate_society, read_fights)
+FIGHTS = DataKind(
+    {"hyenas": datasets.load_hyenas}, {"simulated": datasets.simulate_society}, read_fights
+)
 SEQUENCES = DataKind(
     {"flies": datasets.load_flies, "finch": datasets.load_finch},
-    datasets.simulate_flies,
+    {"simulated": datasets.simulate_flies, "simulated-mice": datasets.simulate_mice},
     read_sequences,
 )
 TRAJECTORIES = DataKind(
-    {"optogenetic": datasets.load_optogenetic}, datasets.simulate_trajectories, read_trajectories
+    {"optogenetic": datasets.load_optogenetic},
+    {"simulated": datasets.simulate_trajectories},
+    read_trajectories,
 )
 
 
@@ -67,8 +71,9 @@ def open_data(kind: DataKind, dataset: str, options: Mapping[str, Any], seed: in
         except DataUnavailableError as error:
             print(f"Using simulated data: {error}")
             dataset = "simulated"
-    if dataset == "simulated":
-        return kind.simulate(random_state=seed, **_checked(_kinds(kind.simulate), options))
+    if simulate := kind.simulated.get(dataset):
+        data = simulate(random_state=seed, **_checked(_kinds(simulate), options))
+        return data.collapsed() if isinstance(data, Sequences) else data
     return kind.real[dataset](**_checked(_kinds(kind.real[dataset]), options))
 
 
@@ -78,10 +83,12 @@ def dataset_of(source: Source) -> str:
     return "simulated" if source.simulated else next(named, "file")
 
 
-def options_used(kind: DataKind, source: Source, options: Mapping[str, Any]) -> dict[str, Any]:
+def options_used(
+    kind: DataKind, dataset: str, source: Source, options: Mapping[str, Any]
+) -> dict[str, Any]:
     """Every option of the function that gave the data: as it was given, or else its default."""
-    name = dataset_of(source)
-    function = {"file": kind.read, "simulated": kind.simulate, **kind.real}[name]
+    name = dataset if dataset in kind.simulated else dataset_of(source)
+    function = {"file": kind.read, **kind.simulated, **kind.real}[name]
     kinds = option_names(kind) if name == "file" else _kinds(function)
     declared = inspect.signature(function).parameters
     defaults = {key: declared[key].default if key in declared else False for key in kinds}

@@ -11,7 +11,6 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from IPython.display import display
@@ -21,9 +20,8 @@ from ethocode.data.sequences import Sequences
 from ethocode.data.source import Source
 from ethocode.data.trajectories import Trajectories
 from ethocode.errors import InputError, Options, TooLittleDataError
-from ethocode.plots.colours import GREY
-from ethocode.plots.style import plain, use_style
-from ethocode.publish.figures import as_pdf, as_png
+from ethocode.plots.style import use_style
+from ethocode.publish.figures import as_pdf, as_png, key_to, stamped
 from ethocode.publish.notebook.effort import effort_for
 from ethocode.publish.notebook.named_data import (
     FIGHTS,
@@ -62,7 +60,7 @@ class Page:
         self.effort = effort_for(variables["profile"])
         self.source = Source()
         self._request = variables["dataset"], variables["options"], variables["seed"]
-        self._figures: set[str] = set()
+        self._figures: dict[str, str] = {}  # the key to each one's numbered names
         self._options: dict[str, Any] = {}
         self.own_society: str | None = None
         effort = f"Running with the {self.effort.name} profile."
@@ -122,13 +120,13 @@ class Page:
 
         Its words can be given here, or from cells of their own with `caption` and `alt_text`.
         """
-        figure = _stamped(drawn, source or self.source)
+        figure = stamped(drawn, source or self.source)
         png = {"image/png": _as_text(as_png(figure, DPI))}
         fields = {"name": name, "alt": alt}
         if self._from_command:  # in JupyterLab, nothing would write them out
             fields["csv"] = spreadsheet_csv(plotted_table(figure), "%.7g")
             fields["pdf"] = _as_text(as_pdf(figure))
-        self._figures.add(name)
+        self._figures[name] = key_to(figure)
         self._tag("figure", alt or f"Figure: {name}", png, **fields)
         if caption:
             self.caption(name, caption)
@@ -136,6 +134,7 @@ class Page:
     def caption(self, name: str, text: str) -> None:
         """Show the caption of a figure, unless the figure was skipped."""
         if name in self._figures:
+            text = f"{text} {self._figures[name]}".strip()
             html = f'<p class="figure-words {NO_MATHS}"><i>{escape(text)}</i></p>'
             self._tag("caption", text, {"text/html": html}, name=name, caption=text)
 
@@ -148,14 +147,19 @@ class Page:
     ) -> None:
         """Call `draw` with each of `values`, for a figure that the book's reader works with a slider."""
         frames = [
-            [f"{value:,g}", _as_text(as_png(_stamped(draw(value), self.source), FRAME_DPI))]
+            [f"{value:,g}", _as_text(as_png(stamped(draw(value), self.source), FRAME_DPI))]
             for value in values
         ]
         text = f"The chapter has a slider over {len(frames)} values of {label}."
         self._tag("explorable", text, name=name, label=label, alt=alt, frames=frames)
 
-    def table(self, name: str, table: pd.DataFrame, number_format: str = "{:.3g}") -> None:
-        """Show the start of a table. All of it is saved as CSV, with a `Number` as plain numbers."""
+    def table(
+        self, name: str, table: pd.DataFrame, number_format: str = "{:.3g}", *, caption: str = ""
+    ) -> None:
+        """Show the start of a table. All of it is saved as CSV, with a `Number` as plain numbers.
+
+        A report shows a table that has a `caption` with the figures, and folds the others away.
+        """
         first = table.head(ROWS_SHOWN)
         numbers = {c: first[c].map(number_format.format) for c in first.select_dtypes(float)}
         head = first.assign(**numbers).map(str).mask(first.isna(), "–")
@@ -171,6 +175,8 @@ class Page:
             {"text/html": html},
             name=name,
             rows=rows,
+            n_rows=len(table),
+            caption=caption,
             csv=spreadsheet_csv(in_columns(table)),
         )
 
@@ -246,8 +252,22 @@ class Page:
         self._tag("claim", "\n".join([words["claim"], *lines]), name=name, **words)
 
     def finding(self, text: str) -> None:
-        """Say what was found, in plain words. A report opens with these."""
+        """Say what was found, in plain words, for this notebook's section of a report."""
         self._tag("finding", text, name=text)
+
+    def answer(self, question: str, answer: str, *, sure: str = "", limit: str = "") -> None:
+        """What a report opens with: an `answer`, how `sure` it is, and the `limit` of what it shows."""
+        text = "\n  ".join(filter(None, [question, answer, sure, limit]))
+        self._tag("answer", text, name=question, answer=answer, sure=sure, limit=limit)
+
+    def methods(self, text: str, *cited: str) -> None:
+        """Sentences for a report's Methods, and the keys in ``references.bib`` of what they cite."""
+        self._tag("methods", "", name=text, cited=cited)
+
+    def export(self, filename: str, text: str, *, what: str) -> None:
+        """A file for another program, which commands save beside the notebook."""
+        if self._from_command:
+            self._tag("export", "", name=filename, content=text, what=what)
 
     def skip(self, reason: str) -> None:
         """Say why a part of the analysis can't be done on this data."""
@@ -264,8 +284,8 @@ class Page:
         self._tag(
             "values", repr(data), data=self.source.name, dataset=named, credit=self.source.credit
         )
-        self._options = options_used(kind, self.source, options)
-        used = {"dataset": dataset if named == "file" else named, "options": self._options}
+        self._options = options_used(kind, dataset, self.source, options)
+        used = {"dataset": named if dataset == "auto" else dataset, "options": self._options}
         self._tag("loaded", "", parameters=used, inputs=inputs_of(self.source, options))
         return data
 
@@ -280,15 +300,6 @@ class Page:
         """Display a result, as `text` and in any `rich` formats, with its `fields` as metadata."""
         shown = {"text/plain": text, **(rich or {})}
         display(shown, raw=True, metadata={"ethocode": {kind: fields}})
-
-
-def _stamped(drawn: Any, source: Source) -> Any:
-    """The figure of some axes, with the name of its data. pyplot lets go of it."""
-    figure = np.ravel(drawn)[0].figure
-    stamp = f"Data: {source.name}" + (f"; {source.credit}" if source.credit else "")
-    figure.supxlabel(plain(stamp), x=0.995, ha="right", size=8, color=GREY, wrap=True)
-    plt.close(figure)
-    return figure
 
 
 def _as_text(content: bytes) -> str:

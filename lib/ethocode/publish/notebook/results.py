@@ -32,6 +32,9 @@ class Results:
     claims: dict[str, dict[str, Any]] = field(default_factory=dict)
     skipped: dict[str, dict[str, Any]] = field(default_factory=dict)
     findings: dict[str, dict[str, Any]] = field(default_factory=dict)
+    answers: dict[str, dict[str, Any]] = field(default_factory=dict)
+    procedures: dict[str, dict[str, Any]] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)  # what each exported file is
     explorables: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -46,6 +49,8 @@ class Results:
             "skip": self.skipped,
             "explorable": self.explorables,
             "finding": self.findings,
+            "answer": self.answers,
+            "methods": self.procedures,
         }
         for cell in self.notebook.cells:
             for fields in results_in(cell, "values"):
@@ -55,6 +60,10 @@ class Results:
             for fields in results_in(cell, "loaded"):
                 self.inputs += fields["inputs"]
                 self.parameters |= fields["parameters"]
+            for fields in results_in(cell, "export"):
+                self.files[fields["name"]] = fields["what"]
+                if "content" in fields:  # R would take a byte-order mark for part of a name
+                    self._exports[fields["name"]] = fields.pop("content").encode()
             for kind, by_name in named.items():
                 by_name.update({fields["name"]: dict(fields) for fields in results_in(cell, kind)})
         self._complete_figures()
@@ -71,7 +80,7 @@ class Results:
             if figure := output.get("metadata", {}).get("ethocode", {}).get("figure"):
                 name = figure["name"]
                 for suffix in EXPORTS.keys() & figure.keys():  # too large to stay in the notebook
-                    self._exports[f"{name}.{suffix}"] = EXPORTS[suffix](figure.pop(suffix))
+                    self._exports[f"figures/{name}.{suffix}"] = EXPORTS[suffix](figure.pop(suffix))
                 alt = alts.get(name, figure["alt"])
                 output.metadata["image/png"] = {"alt": alt}
                 words = {"caption": captions.get(name, ""), "alt": alt}
@@ -100,7 +109,7 @@ class Results:
         for name, figure in self.figures.items():
             (folder / f"{name}.png").write_bytes(base64.b64decode(figure["png"]))
         for name, content in self._exports.items():
-            (folder / "figures").mkdir(exist_ok=True)
-            (folder / "figures" / name).write_bytes(content)
+            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).write_bytes(content)
         for name, table in self.tables.items():
             write_csv(folder / f"{name}.csv", table["csv"])

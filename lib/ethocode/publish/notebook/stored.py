@@ -17,12 +17,13 @@ from ethocode.publish.digests import computing_digest, library_digest
 from ethocode.publish.files_read import state
 from ethocode.publish.folders import new_folder
 from ethocode.publish.notebook.execution import execute
+from ethocode.publish.notebook.named_data import FIGHTS, SEQUENCES
 from ethocode.publish.notebook.results import Results
 from ethocode.publish.sources import Notebook
 
 STAMP = "fingerprint"
 # These only lay out finished results, so an edit to one needs no notebook to be rerun.
-PRESENTERS = ("cli.py", "publish/book", "publish/course", "publish/report", "publish/sweep")
+PRESENTERS = ("cli.py", "publish/book", "publish/course", "publish/sweep")
 
 
 def stored_run(notebook: Notebook, parameters: Mapping[str, Any], folder: Path) -> Results:
@@ -78,7 +79,7 @@ def _is_current(folder: Path, name: str, wanted: str) -> bool:
 
 def _own_files(dataset: str) -> list[tuple[str, str]]:
     """The files that `dataset` names: a folder can gain one, and HDF5 opens its own unseen."""
-    if dataset in ("", "auto", "simulated", *REMOTE_FILES):
+    if dataset in ("", *FIGHTS.names, *SEQUENCES.names, *REMOTE_FILES):
         return []
     try:
         return [(str(path.resolve()), state(path)) for path in data_files(dataset)]

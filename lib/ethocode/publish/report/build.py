@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,8 @@ from ethocode.publish.report.reading import (
     read_either,
     reader_settings,
 )
+from ethocode.publish.report.references import references
+from ethocode.publish.report.terms import terms_in
 from ethocode.publish.sources import find_notebook
 from ethocode.publish.templating import render
 
@@ -55,6 +58,10 @@ class Report:
         if "demonstrations" in notebook.parameters:
             parameters["demonstrations"] = False
         results = attempt(notebook, lambda: Results(name, execute(notebook, parameters, False)))
+        # A warning names files of this machine, and has been printed already.
+        for cell in results.notebook.cells:
+            if cell.cell_type == "code":
+                cell.outputs = [each for each in cell.outputs if each.get("name") != "stderr"]
         return results.not_run or results
 
 
@@ -64,9 +71,13 @@ def write_report(
     out: Path,
     *,
     kind: str | None = None,
+    models: bool = False,
     overwrite: bool = False,
 ) -> Path:
-    """Analyse a file or a named data set. `given` has the seed, the profile and its options."""
+    """Analyse a file or a named data set. `given` has the seed, the profile and its options.
+
+    With `models`, the book's own models are fitted too.
+    """
     options, seed, profile = reader_settings(given)
     data = read_either(source, options, kind, MOST_INDIVIDUALS, seed)
     if isinstance(data, Fights) and data.source.files and len(data.names) == MOST_INDIVIDUALS:
@@ -76,10 +87,13 @@ def write_report(
     dataset = f"./{source}" if data.source.files and named_kinds(source) else source
     report = Report({"dataset": dataset, "options": options, "seed": seed, "profile": profile})
     with new_folder(out, overwrite, "report") as folder:
-        report.run(first_stage(data))
-        report.run(second_stage(data, report.results))
+        report.run(first_stage(data, models))
+        leading = list(report.results)
+        if models:
+            report.run(second_stage(data, report.results))
         if not report.results:
-            raise InputError(f"Nothing can be analysed. {next(iter(report.skipped.values()))}")
+            reason = report.skipped.get("overview") or next(iter(report.skipped.values()))
+            raise InputError(f"Nothing can be analysed. {reason}")
         for name, results in report.results.items():
             results.write(folder / name)
         particulars = {
@@ -91,17 +105,33 @@ def write_report(
             "structure": structure_found(report.results),
         }
         record = write_provenance(folder, "report", list(report.results.values()), **particulars)
-        (folder / "report.html").write_text(_page(data, report, record), encoding="utf-8")
+        page = _page(data, report, leading, models, record)
+        (folder / "report.html").write_text(page, encoding="utf-8")
     return out / "report.html"
 
 
-def _page(data: Fights | Sequences, report: Report, record: str) -> str:
-    titles = {name: find_notebook(name).title for name in (*report.results, *report.skipped)}
+def _page(
+    data: Fights | Sequences, report: Report, leading: list[str], models: bool, record: str
+) -> str:
+    runs = sorted(report.results.values(), key=lambda run: run.name != "overview")
+    methods = [each for run in runs for each in run.procedures.values()]
+    cited = [key for each in methods for key in each["cited"]]
+    fitted = {name: run for name, run in report.results.items() if name not in leading}
+    if fitted:
+        cited.append("daniels2012" if isinstance(data, Fights) else "berman2016")
     return render(
         "report.html.j2",
         data=data,
+        of_fights=isinstance(data, Fights),
         reading=describe(data),
         report=report,
-        titles=titles,
+        leading={name: report.results[name] for name in leading},
+        fitted=fitted,
+        models=models,
+        terms_in=terms_in,
+        titles={name: find_notebook(name).title for name in (*report.results, *report.skipped)},
+        methods=[each["name"] for each in methods],
+        references=references(cited),
+        version=version("ethocode"),
         record=record,
     )

@@ -20,22 +20,21 @@ STRUCTURED = "structured"  # a value that the first stage records, as a key of A
 ANSWERS = {"yes": True, "no": False, "too little to tell": None}
 
 
-def first_stage(data: Fights | Sequences) -> Plan:
-    """Describe the data, and test whether it has any structure."""
+def first_stage(data: Fights | Sequences, models: bool) -> Plan:
+    """Answer a study's questions."""
     if isinstance(data, Fights):
-        return {"structure": {}, "fights": {}}
-    reason = _too_few_steps(data)
-    return {"timescales": reason or {}, "markov": reason or {}}
+        return {"structure": {"choose_sparseness": models}, "fights": {}}
+    return {"groups": _no_design(data) or {}, "overview": _too_few_steps(data) or {}}
 
 
 def structure_found(found: Mapping[str, Results]) -> bool | None:
     """The answer of the first stage's test; None if the data can't tell."""
-    test = found.get("structure") or found.get("timescales")
+    test = found.get("structure") or found.get("overview")
     return None if test is None else ANSWERS[test.values[STRUCTURED]]
 
 
 def second_stage(data: Fights | Sequences, found: Mapping[str, Results]) -> Plan:
-    """Describe that structure. Without any, these analyses would only describe noise."""
+    """Fit the book's models. Without any structure, they would only describe noise."""
     structured = structure_found(found)
     if isinstance(data, Fights):
         chosen: dict[str, Any] = (
@@ -48,11 +47,11 @@ def second_stage(data: Fights | Sequences, found: Mapping[str, Results]) -> Plan
     else:
         # Predict as far ahead as the memory is strongest.
         chosen = (
-            {"lag": int(found["timescales"].numbers["strongest_lag"]["value"])}
-            if structured
-            else {}
+            {"lag": int(found["overview"].numbers["strongest_lag"]["value"])} if structured else {}
         )
         plan = {
+            "markov": {},
+            "timescales": {},
             "information_bottleneck": _too_few_states(data, FEWEST_TO_CLUSTER) or chosen,
             "hierarchy": _too_few_states(data, FEWEST_TO_NEST) or chosen,
             "networks": _unfit_for_networks(data) or {},
@@ -60,6 +59,15 @@ def second_stage(data: Fights | Sequences, found: Mapping[str, Results]) -> Plan
     if structured is None:
         return dict.fromkeys(plan, "The data can't tell if there is any structure to describe.")
     return plan if structured else dict.fromkeys(plan, "No structure was found for it to describe.")
+
+
+def _no_design(sequences: Sequences) -> str | None:
+    if sequences.factors is not None:
+        return None
+    return (
+        "No groups or conditions were found to compare. Add -p design FILE, a table with a row for each "
+        "file, its animal and its factors; or name a column of the data with -p factors COLUMN."
+    )
 
 
 def _too_few_days(fights: Fights) -> str | None:

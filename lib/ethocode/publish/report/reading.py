@@ -13,6 +13,7 @@ from ethocode.data.readers.files import data_files
 from ethocode.data.readers.tables.cells import listed
 from ethocode.data.readers.tables.times import NO_DATE
 from ethocode.data.sequences import Sequences
+from ethocode.data.source import counted
 from ethocode.errors import InputError, LayoutError
 from ethocode.publish.notebook.effort import effort_for
 from ethocode.publish.notebook.named_data import (
@@ -138,14 +139,31 @@ def _moment(time: np.datetime64) -> str:
     return f"{moment:%H:%M:%S}" if moment.normalize() == NO_DATE else f"{moment:%Y-%m-%d %H:%M:%S}"
 
 
+def _levels(name: str, levels: pd.Series, sequences: Sequences) -> str:
+    sizes = pd.Series(sequences.animals).groupby(levels.to_numpy(), sort=False).nunique()
+    text = ", ".join(f"{level} ({counted(n, sequences.unit)})" for level, n in sizes.items())
+    unknown = f"; unknown for {counted(levels.isna().sum(), 'recording')}" if levels.hasnans else ""
+    return f"{name}: {text}{unknown}"
+
+
+def _clock(sequences: Sequences) -> str:
+    if sequences.step_seconds is None:
+        return "None was found, so time is counted in steps. If rows are frames, give -p fps N."
+    minutes = sequences.step_seconds * sequences.lengths.sum() / 60
+    return f"{minutes:,.1f} minutes in all, so that a step lasts {sequences.step_seconds:.3g} s on average."
+
+
 def _of_sequences(sequences: Sequences) -> dict[str, list[str]]:
     animals = list(dict.fromkeys(sequences.animals))
     starts = [
         f"{listed([animal])}, {len(array):,} steps: {listed((sequences.states[s] for s in array[:11]), 10)}"
         for animal, array in zip(sequences.animals[:N_EXAMPLES], sequences.arrays, strict=False)
     ]
+    factors = [] if sequences.factors is None else sequences.factors.items()
     return {
-        "Animals": [f"{len(animals)}: {listed(animals)}"],
+        f"{sequences.unit.capitalize()}s": [f"{len(animals)}: {listed(animals)}"],
+        "Factors": [_levels(str(name), levels, sequences) for name, levels in factors],
+        "Clock": [_clock(sequences)],
         "States": [listed(sequences.states, MOST_NAMES)],
         "The first steps": starts,
     }

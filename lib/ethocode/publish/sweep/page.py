@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from ethocode.parallel.progress import progress
 from ethocode.plots.colours import BLUE, GREY
-from ethocode.plots.style import log_axis, percent_axis, plain, use_style
+from ethocode.plots.style import KEY, drawn_name, log_axis, percent_axis, plain, use_style
 from ethocode.publish.figures import NARROW, as_pdf, as_png
 from ethocode.publish.folders import file_name
 from ethocode.publish.notebook.results import Results
@@ -41,7 +41,9 @@ def write_page(
     claims = {key: claim for run in done.values() for key, claim in run.claims.items()}
     data = list(dict.fromkeys(run.values["data"] for run in done.values() if "data" in run.values))
     credits = dict.fromkeys(run.values.get("credit") for run in done.values())
-    stamp = "; ".join(filter(None, [data[0] if len(data) == 1 else _in_common(done), *credits]))
+    stamp = "; ".join(
+        filter(None, [drawn_name(data[0], 80) if len(data) == 1 else _in_common(done), *credits])
+    )
     quantities = [each for each in values["name"].unique() if not each.endswith(COMPANIONS)]
     (folder / "figures").mkdir()
     figures = {}
@@ -63,6 +65,7 @@ def write_page(
         claims=claims,
         figures=figures,
         record=record,
+        numbered={number: text for number, text in KEY.items() if text in runs},
     )
     (folder / "sweep.html").write_text(page, encoding="utf-8")
 
@@ -81,7 +84,7 @@ def _draw(
     ordered = np.isfinite(x).all() and name != "seed"  # only then may a line join the points
     if not ordered:
         x = np.arange(len(labels), dtype=float)
-        short = [plain(textwrap.shorten(label, 30, placeholder="…")) for label in labels]
+        short = [drawn_name(label, 30) for label in labels]
         ax.set_xticks(x, short, rotation=30 if len("".join(short)) > 40 else 0)
     order = np.argsort(x)
 
@@ -112,7 +115,5 @@ def _draw(
         percent_axis(ax.yaxis, plain(quantity))
     ax.set_title(plain(textwrap.fill(title, 58)), size=9.5)
     if stamp:
-        figure.supxlabel(
-            plain(textwrap.fill(f"Data: {stamp}", 85)), x=0.995, ha="right", size=8, c=GREY
-        )
+        figure.supxlabel(textwrap.fill(f"Data: {stamp}", 85), x=0.995, ha="right", size=8, c=GREY)
     return figure

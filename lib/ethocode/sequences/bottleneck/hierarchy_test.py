@@ -9,6 +9,7 @@ The clusters, and three `shapes` for M, are fitted to half of the animals. The t
 the smallest error on the other half. Then the halves change places.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -115,6 +116,25 @@ def hierarchy_test(
         leads[rival] = t_interval(lead, error, len(units) - 1)
         p_values.append(t.sf((lead - margin) / max(error, 1e-12), len(units) - 2))
     return HierarchyTest(float(max(p_values)), n_clusters, errors, leads)
+
+
+def nesting_scores(parts: Sequence[Sequences], lag: int, own_lags: Array, seed: int) -> Array:
+    """How strongly each part, at its own lag, has the tree that fits them all best at `lag`.
+
+    It is a share of the part's mean separation of clusters, and NaN with fewer than four of those.
+    """
+    scores = np.full(len(parts), np.nan)
+    fitting = [part for part in parts if part.lengths.max() > lag]
+    labels = _distinct_clusters(fitting, lag, 6, seed) if fitting else np.zeros(1)
+    if labels.max() + 1 < FEWEST_CLUSTERS:
+        return scores
+    tree = best_shapes(_affinity(_tables(fitting, lag, labels).sum(axis=0)))["tree"]
+    for index, (part, own) in enumerate(zip(parts, own_lags, strict=True)):
+        if tree.any() and part.lengths.max() > LAGS_PER_UNIT * own:
+            affinity = _affinity(_tables([part], own, labels)[0])
+            along = pattern(affinity) @ tree / np.sqrt(len(tree) * tree @ tree)
+            scores[index] = along / np.abs(_separations(affinity)).mean()
+    return scores
 
 
 def _held_out_errors(

@@ -61,8 +61,8 @@ def without_flicker(sequences: SequencesLike) -> Sequences:
     )
     source = replace(recordings.source, notes=(*recordings.source.notes, note))
     if recordings.repeats:
-        return replace(recordings.with_arrays(map(np.repeat, arrays, durations)), source=source)
-    return replace(recordings.with_arrays(arrays), durations=durations, source=source)
+        return replace(recordings.in_other_steps(map(np.repeat, arrays, durations)), source=source)
+    return replace(recordings.in_other_steps(arrays), durations=durations, source=source)
 
 
 def _excess_returns(runs: list[tuple[Array, Array]], brief: int, n_states: int) -> float:

@@ -10,6 +10,7 @@ import pandas as pd
 from ethocode.arrays import Array
 from ethocode.data.acts import assemble_fights
 from ethocode.data.fights import ROLES, Fights, as_matrix
+from ethocode.data.readers.fights.attendance import with_attendance
 from ethocode.data.readers.fights.columns import ask_about_the_rest, participant_columns
 from ethocode.data.readers.fights.individuals import with_individuals
 from ethocode.data.readers.fights.names import ask_about_nobody, case_note, names_in, nobody
@@ -51,6 +52,7 @@ def read_fights(
     min_fights: int = 1,
     top: int | None = None,
     individuals: TableSource | None = None,
+    attendance: TableSource | None = None,
     dayfirst: bool | None = None,
     yearfirst: bool | None = None,
     time_unit: str | None = None,
@@ -89,6 +91,8 @@ def read_fights(
         Keep only the individuals in at least so many fights, or the `top` who are in the most.
     individuals : path or DataFrame
         A table of each one's mother or matriline, role and rank.
+    attendance : path or DataFrame
+        A table of who was there on each date or in each session, or of each one's first and last day.
     dayfirst, yearfirst : bool
         The order of the parts of a date, where it can't be told.
     time_unit : str
@@ -122,10 +126,13 @@ def read_fights(
             fights = _from_table(table)
     if individuals is not None:
         fights = with_individuals(fights, individuals, table.notes)
+    if attendance is not None:
+        fights = with_attendance(fights, attendance, options, table.notes)
     files = () if isinstance(source, pd.DataFrame) else (str(Path(source).expanduser()),)
     notes = (*table.notes, *case_note(fights.names))
     name = Path(files[0]).name if files else "a table"
-    return replace(fights, source=Source(name, notes=notes, files=files, roles=table.described()))
+    read_as = Source(name, notes=notes, files=files, roles=table.described(), rule=table.rule)
+    return replace(fights, source=read_as)
 
 
 def _from_table(table: Table) -> Fights:

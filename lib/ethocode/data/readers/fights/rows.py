@@ -45,19 +45,20 @@ def fight_of_rows(
     """Each row's fight, counted from 0. `log` has the rows' ``time``, if that is known."""
     log = log.assign(block=table.groups(sessions + events))
     if events:
-        table.notes.append(f"Rows with the same {listed(events)} are one fight.")
+        table.rule = f"Rows with the same {listed(events)} are one fight."
         fights = pd.factorize(log["block"])[0]
         if "time" in log:
             _require_brief(table, log, events)
     elif by_gap:
         _require_one_day(table, log)
         gap = table.options["gap"]
-        table.notes.append(f"A gap of more than {gap}, or another session, starts a new fight.")
+        table.rule = f"A gap of more than {gap}, or another session, starts a new fight."
         fights = number_fights(log, time="time", event="block", gap=gap)
     else:
-        table.notes.append("Each row is one fight.")
-        return np.arange(len(log))
-    if "time" in log:
+        table.rule = "Each row is one fight."
+        fights = np.arange(len(log))
+    table.notes.append(table.rule)
+    if "time" in log and (events or by_gap):
         since_start = log["time"] - log["time"].groupby(fights).transform("min")
         longest = since_start.max().to_pytimedelta()
         table.notes.append(f"The longest fight lasts {longest}, up to row {since_start.idxmax()}.")

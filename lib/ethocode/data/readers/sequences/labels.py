@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,7 @@ def spelt_out(recordings: list[Recording], letters: bool | None) -> list[Recordi
     for each in recordings:
         for code in each.codes:
             codes, alphabet = pd.factorize(np.array(list(each.labels[code].replace(" ", "")), str))
-            spelt.append(Recording(each.animal, codes, alphabet.tolist()))
+            spelt.append(replace(each, codes=codes, labels=alphabet.tolist(), clock=None))
     return spelt
 
 
@@ -54,8 +55,8 @@ def _example_of_a_song(recordings: list[Recording]) -> str | None:
 
 def as_steps(
     recordings: list[Recording], options: Mapping[str, Any], notes: list[str]
-) -> tuple[tuple[Array, ...], tuple[State, ...], tuple[str, ...]]:
-    """Each stretch of labelled steps, the states that they index, and whose each stretch is."""
+) -> tuple[tuple[State, ...], list[tuple[Array, Recording, Array]]]:
+    """The states; and each stretch of labelled steps, with its recording and its rows in that."""
     used = {_canonical(each.labels[code]) for each in recordings for code in pd.unique(each.codes)}
     states = _states_among(used, options)
     index = {state: number for number, state in enumerate(states)}
@@ -86,14 +87,13 @@ def as_steps(
             "recordings there. The option keep makes such a label a behaviour."
         )
     pieces = [
-        (piece, each.animal)
+        (array[rows], each, rows)
         for each, array in zip(recordings, arrays, strict=True)
-        for piece in _labelled(array, options["gaps"])
+        for rows in _labelled(array, options["gaps"])
     ]
     if not pieces:
         raise TooLittleDataError("No step has a label.")
-    kept, animals = zip(*pieces, strict=True)
-    return kept, states, animals
+    return states, pieces
 
 
 def _canonical(label: str) -> State:
@@ -132,6 +132,6 @@ def _means_nothing(label: State) -> bool:
 
 def _labelled(array: Array, gaps: str) -> list[Array]:
     if gaps == "join":
-        return [array[array >= 0]] if (array >= 0).any() else []
+        return [np.flatnonzero(array >= 0).astype(np.int32)] if (array >= 0).any() else []
     edges = np.flatnonzero(np.diff(array >= 0, prepend=False, append=False)).reshape(-1, 2)
-    return [array[start:end] for start, end in edges]
+    return [np.arange(start, end, dtype=np.int32) for start, end in edges]

@@ -1,6 +1,7 @@
 """`read_sequences`: from a user's file, or folder of files, to `Sequences`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ from ethocode.data.readers.fights.names import case_note
 from ethocode.data.readers.files import label_files, recording_names
 from ethocode.data.readers.options import reader_options
 from ethocode.data.readers.sequences.array_files import is_array_file
+from ethocode.data.readers.sequences.clock import timing
+from ethocode.data.readers.sequences.design import factor_table, with_design
 from ethocode.data.readers.sequences.labels import as_steps, spelt_out
 from ethocode.data.readers.sequences.recording_arrays import recordings_in_arrays
 from ethocode.data.readers.sequences.recordings import Recording, recordings_in_table
@@ -29,6 +32,9 @@ def read_sequences(
     time: Columns = None,
     *,
     recording: Columns = None,
+    design: TableSource | None = None,
+    factors: Columns = None,
+    fps: float | None = None,
     ignore: Columns = None,
     where: Where = None,
     blanks: Where = None,
@@ -55,6 +61,12 @@ def read_sequences(
         The column, or the variable of an array file, that holds the labels.
     animal, recording, time : column or columns
         Whose behaviour it is, which recording it is from, and its order. ``[]`` means none.
+    design : path or DataFrame
+        A table with a row for each file: its name, its animal, and any factors.
+    factors : column or columns
+        What to compare, such as genotype, in the data or the design. By default they are found.
+    fps : float
+        Frames a second. With this, or with times in seconds, results are in seconds.
     ignore : column or columns
         Those to leave unread.
     where : dict
@@ -95,8 +107,11 @@ def read_sequences(
     with reader_options(locals()) as options:
         require_choice("gaps", gaps, ["join", "break"])
         require_at_least(1, min_run=min_run)
+        require_at_least(1e-6, fps=1 if fps is None else fps)
         notes: list[str] = []
-        files = [] if isinstance(source, pd.DataFrame) else label_files(source, state, notes)
+        files = (
+            [] if isinstance(source, pd.DataFrame) else label_files(source, state, notes, design)
+        )
         named: list[tuple[Any, str]] = list(zip(files, recording_names(files), strict=True))
         named = named or [(source, "")]
         recordings: list[Recording] = []
@@ -112,6 +127,8 @@ def read_sequences(
                     notes += table.notes
                     roles |= dict(table.described())
                     bouts = table.options.get("bouts", bouts)
+                called = (Path(each).name, Path(each).as_posix(), name) if files else ()
+                found = [replace(one, names=(*called, *one.names)) for one in found]
                 recordings += spelt_out(found, letters)
             except InputError as error:
                 if len(files) > 1:
@@ -120,11 +137,28 @@ def read_sequences(
             n_frames += sum(len(recording.codes) for recording in found)
             require_within_limit("frames", n_frames)
         options["bouts"] = bool(letters if bouts is None else bouts)
-        arrays, states, animals = as_steps(recordings, options, notes)
+        by_animal = "animal" in roles.values()
+        if design is not None:
+            recordings, names_animals = with_design(recordings, design, factors, notes)
+            by_animal |= names_animals
+        states, pieces = as_steps(recordings, options, notes)
+        arrays, origins, rows = zip(*pieces, strict=True)
+        levels = factor_table(origins, factors, by_animal)
+    for column in () if levels is None else levels:
+        if roles.get(column) == "unused":
+            roles[column] = "factor"
     name = (Path(source).name or Path(source).resolve().name) if files else "a table"
     notes = [*dict.fromkeys(notes), *case_note(states)]
     read = Source(
         name, notes=tuple(notes), files=tuple(map(str, files)), roles=tuple(roles.items())
     )
-    unit = "animal" if "animal" in roles.values() else "recording"
-    return Sequences(arrays, states, animals, source=read, bouts=options["bouts"], unit=unit)
+    clock = timing([each.clock for each in origins], rows, whole=gaps == "join")
+    return Sequences(
+        arrays,
+        states,
+        tuple(each.animal for each in origins),
+        source=read,
+        unit="animal" if by_animal else "recording",
+        factors=levels,
+        **{"bouts": options["bouts"]} | clock,
+    )

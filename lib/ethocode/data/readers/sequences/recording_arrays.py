@@ -11,6 +11,7 @@ from ethocode.arrays import Array
 from ethocode.data.limits import require_within_limit
 from ethocode.data.readers.options import require_no_columns
 from ethocode.data.readers.sequences.array_files import read_variables
+from ethocode.data.readers.sequences.clock import clock_of
 from ethocode.data.readers.sequences.recordings import Recording
 from ethocode.data.readers.tables import vocabulary as words
 from ethocode.data.readers.tables.cells import clean, listed
@@ -46,7 +47,10 @@ def recordings_in_arrays(path: Path, name: str, options: Mapping[str, Any]) -> l
                 [name, variable.rpartition("/")[0] or variable] if len(variables) > 1 else [name]
             )
             animal = " ".join([*called, str(number)] if len(parts) > 1 else called)
-            recordings.append(Recording(animal, codes.astype(np.int16), labels))
+            clock = clock_of(None, None, len(codes), options)
+            recordings.append(
+                Recording(animal, codes.astype(np.int16), labels, (called[-1], animal), clock=clock)
+            )
     return recordings
 
 

@@ -1,14 +1,16 @@
 """Recordings from a table, before their labels are matched up across files."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from ethocode.arrays import Array
 from ethocode.data.readers.foreign import SUMMARY
+from ethocode.data.readers.sequences.clock import Clock, clock_of, times_in_seconds
+from ethocode.data.readers.sequences.factor_columns import factor_columns, stretches
 from ethocode.data.readers.sequences.state_columns import labels_in
 from ethocode.data.readers.tables import vocabulary as words
 from ethocode.data.readers.tables.cells import has_digits, in_blocks, mostly, numbers
@@ -23,11 +25,17 @@ LONG_BREAK = np.timedelta64(4, "h")  # ends a recording, if it is also ten times
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """Step t has the label ``labels[codes[t]]``. An empty label is no behaviour."""
+    """Step t has the label ``labels[codes[t]]``. An empty label is no behaviour.
+
+    A design may call it by any of its `names`.
+    """
 
     animal: str
     codes: Array
     labels: Sequence[str]
+    names: tuple[str, ...] = ()
+    factors: Mapping[str, str] = field(default_factory=dict)
+    clock: Clock | None = None
 
 
 def recordings_in_table(table: Table, name: str) -> list[Recording]:
@@ -56,16 +64,29 @@ def recordings_in_table(table: Table, name: str) -> list[Recording]:
             problem = f"The time goes back at row {steps.idxmin()}, and there is no date."
             raise InputError(problem, ("If the rows are in order, give", {"time": []}))
     groups = table.groups(animals + sessions + dates)
-    _ask_about_the_rest(table, labels, groups.to_numpy(), times)
+    factors = factor_columns(table, groups)
+    apart = table.groups(animals + sessions + dates + factors)
+    _ask_about_the_rest(table, labels, apart.to_numpy(), times)
+    starts, lengths = times_in_seconds(table, clock, times)
+    level = table.groups(factors).to_numpy()
 
     recordings = []
     for rows in groups.groupby(groups).indices.values():
         first = table.cells.iloc[rows[0]]
         animal = " ".join(first[animals]).strip() or " ".join([name, *first[sessions]]).strip()
-        pieces = [rows] if times is None else _unbroken(rows, times)
-        recordings += [Recording(animal, labels.codes[p], labels.categories) for p in pieces]
-    if len(recordings) > groups.nunique():
-        table.notes.append("A break of over 4 hours starts a new recording.")
+        names = (*first[sessions], " ".join(first[sessions]), animal)
+        for stretch in stretches(rows, level, times):
+            own = dict(table.cells.iloc[stretch[0]][factors])
+            pieces = [stretch] if times is None else _unbroken(stretch, times)
+            if len(pieces) > 1:
+                table.notes.append("A break of over 4 hours starts a new recording.")
+            for piece in pieces:
+                began, lasted = (
+                    None if each is None else each[piece] for each in (starts, lengths)
+                )
+                timed = clock_of(began, lasted, len(piece), table.options)
+                codes = labels.codes[piece]
+                recordings.append(Recording(animal, codes, labels.categories, names, own, timed))
     return recordings
 
 

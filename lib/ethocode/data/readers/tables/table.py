@@ -28,7 +28,7 @@ class Table:
     """Categorical columns of trimmed text, in which "" is empty, indexed by row number.
 
     `options` are the reader's. `roles` has each column that has been given one. Those in
-    `unnamed` had an empty header, and are called by their position.
+    `unnamed` had an empty header, and are called by their position. `rule` says what one fight is.
     """
 
     cells: pd.DataFrame
@@ -38,6 +38,7 @@ class Table:
     unnamed: set[str] = field(default_factory=set)
     headed: bool = True
     tool: str | None = None
+    rule: str = ""
 
     @property
     def free(self) -> list[str]:

@@ -36,4 +36,4 @@ def defaults(table: Table) -> dict[str, Any] | None:
     has_subjects = (subject != "").groupby(by, observed=True).transform("any")
     table.keep_rows((subject != "") | ~has_subjects, "with no focal subject")
     roles = {"state": column["behavior"], "animal": column["subject"], "recording": observation}
-    return found | roles | {"bouts": True}
+    return found | roles | {"bouts": True, "events": True}
