@@ -3,7 +3,6 @@
 import argparse
 import io
 import os
-import resource
 import shutil
 import subprocess
 import sys
@@ -58,7 +57,7 @@ def run(checkout, code, *arguments):
     shutil.rmtree(cache / "checkpoints", ignore_errors=True)
     variables = os.environ | {"PYTHONPATH": str(checkout / "lib"), "ETHOCODE_CACHE": str(cache)}
     began = time.perf_counter()
-    cpu_before = cpu_of_children()
+    cpu_before = busy_seconds()
     peak = 0
     with (work / "log").open("a") as log:
         command = [sys.executable, "-c", code, *arguments]
@@ -72,12 +71,13 @@ def run(checkout, code, *arguments):
                 process.wait(2)
     if process.returncode:
         sys.exit(f"{' '.join(arguments)} failed: see {work / 'log'}")
-    return Cost(time.perf_counter() - began, cpu_of_children() - cpu_before, peak / 1e9)
+    return Cost(time.perf_counter() - began, busy_seconds() - cpu_before, peak / 1e9)
 
 
-def cpu_of_children():
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+def busy_seconds():
+    """Of the whole machine, which must be idle: a process isn't told of workers that outlive it."""
+    times = psutil.cpu_times()
+    return times.user + times.system
 
 
 def job(checkout, line, name):

@@ -107,6 +107,28 @@ for number, factor in enumerate(factors, start=1):
     )
 
 # %% [markdown]
+# Behind each timescale is a curve. Pooling a group's animals makes it smooth enough to judge whether
+# one decay describes it.
+
+# %%
+pooled = {}
+if measures.TIMESCALE in set(found["measure"]):
+    levels = sequences.factors[factors[0]].to_numpy()
+    compared = found.loc[found["factor"] == factors[0], ["first", "second"]]
+    for name in compared.stack().unique():
+        pooled[name] = ec.memory_timescale(sequences[levels == name], random_state=seed)
+    page.figure("decays", groups.plot_decays(pooled))
+
+# %% tags=["caption"]
+page.caption(
+    "decays",
+    f"How memory fades, with the {unit}s of each {factors[0]} pooled. Dots are how much likelier "
+    "than usual it is that the same kind of behaviour is seen again after so long, with the first set "
+    "near 100%. Solid lines are fitted decays, and dotted ones mark their timescales. A curve further "
+    "right is a longer memory.",
+)
+
+# %% [markdown]
 # For your own study, give `options` a `design`: a table with a row for each file, its animal, and its
 # factors. Without one, two recordings of a mouse would count as two mice, and every interval would be
 # too narrow. Settle the factors before you look: each one that you add widens every interval, and one
@@ -163,26 +185,13 @@ page.record(
 )
 
 # %% tags=["book"]
-if measures.TIMESCALE in set(found["measure"]):
-    levels = sequences.factors[factors[0]].to_numpy()
-    names = found.loc[found["factor"] == factors[0], ["first", "second"]].stack().unique()
-    pooled = {
-        name: ec.memory_timescale(sequences[levels == name], random_state=seed)
-        for name in names
-    }
-    page.figure(
-        "decays",
-        groups.plot_decays(pooled),
-        caption=f"How memory fades, with the {unit}s of each {factors[0]} pooled. Dots are how much likelier "
-        "than usual it is that the same kind of behaviour is seen again after so long, with the first set "
-        "near 100%. Solid lines are fitted decays, and dotted ones mark their timescales. A curve further "
-        "right is a longer memory.",
-        alt="For each group, dots that fall from 100% to zero as time grows, with a fitted curve.",
+if pooled:
+    page.alt_text(
+        decays="For each group, dots that fall from 100% to zero as time grows, with a fitted curve."
     )
     page.table(
         "timescales",
         comparisons.timescale_table(pooled, factors[0]),
-        caption=f"Each group's memory timescale, from all its {unit}s pooled. It is more precise "
-        f"than the mean of single {unit}s' timescales, on which the comparison rests, and "
-        "can differ from it.",
+        caption=f"Each group's memory timescale, from all its {unit}s pooled. It is more precise than "
+        f"the mean of single {unit}s' timescales, on which the comparison rests, and can differ from it.",
     )

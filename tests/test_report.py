@@ -110,16 +110,16 @@ def test_a_report_on_one_animals_sequence(report):
 
 
 def test_a_report_compares_genotypes_by_animal(report):
-    mice = ec.datasets.simulate_mice(6, 8, timescales=[20, 5])
+    mice = ec.datasets.simulate_mice()
     rows = zip(mice.arrays, mice.animals, mice.factors["genotype"], strict=True)
     videos = [
-        pd.DataFrame({"video": n, "mouse": mouse, "genotype": genotype, "state": states[::3]})
+        pd.DataFrame({"video": n, "mouse": mouse, "genotype": genotype, "state": states})
         for n, (states, mouse, genotype) in enumerate(rows)
     ]
-    page = report(pd.concat(videos), "-p", "fps", "10")
+    page = report(pd.concat(videos), "-p", "fps", "30")
     first = page.find(class_="answer").text
     assert "Yes, in memory timescale" in first
-    assert "6 wild type and 6 mutant animals" in first
+    assert "8 wild type and 8 mutant animals" in first
     assert "seconds" in first
     assert "Welch" in page.find(id="methods").text
     assert "Welch" in page.find(id="references").text
