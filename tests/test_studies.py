@@ -12,6 +12,7 @@ from scipy.stats import ttest_ind, ttest_rel
 import ethocode as ec
 from ethocode.conflict.groups.carry_over import carry_over
 from ethocode.conflict.groups.kin_effect import kin_effect
+from ethocode.plots.style import KEY, drawn_name
 from ethocode.sequences.study import timescale
 from ethocode.studies.conflict import partners
 
@@ -84,6 +85,13 @@ def test_recording_an_animal_twice_does_not_make_two_animals():
     a, b = (ec.compare_animals(x).differences.query("measure == 'usage'") for x in (once, twice))
     assert b["n first"].tolist() == [4] * 8
     assert b["effect"].to_numpy() == pytest.approx(a["effect"].to_numpy())
+
+
+@pytest.mark.parametrize("name", ["太郎", "أحمد", "long " * 20])
+def test_only_a_name_that_cannot_be_drawn_gets_a_number(name):
+    assert KEY[drawn_name(name)] == name
+    for label in ("Ωμέγα", "unrelated moods (simulated):\nnot shown to nest"):
+        assert drawn_name(label) == label
 
 
 def by_day(rows):

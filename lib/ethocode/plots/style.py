@@ -61,8 +61,9 @@ def drawn_name(name: object, longest: int = 40) -> str:
     text = str(name)
     letters = get_font(findfont(FontProperties())).get_char_index
     # Right-to-left scripts have glyphs, but not every Matplotlib puts them in order.
-    drawable = (letters(ord(each)) and bidirectional(each) not in ("R", "AL") for each in text)
-    if len(text) <= longest and all(drawable):
+    lines = text.split("\n", 1)
+    drawable = (letters(ord(c)) and bidirectional(c) not in ("R", "AL") for c in "".join(lines))
+    if max(map(len, lines)) <= longest and all(drawable):
         return plain(text)
     numbers = {known: number for number, known in KEY.items()}
     number = numbers.get(text, f"№{len(KEY) + 1}")

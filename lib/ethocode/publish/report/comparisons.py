@@ -140,6 +140,8 @@ def methods(differences: pd.DataFrame, unit: str) -> str:
     for paired, rows in differences.groupby("paired"):
         test = "paired t tests" if paired else "Welch's t test (Welch 1947)"
         tests.append(f"{in_prose(rows['factor'].unique())} by {test}")
+        uneven = (differences["n first"] != differences["n second"]).any()
+    capped = " Degrees of freedom were at most twice the smaller group's." if uneven else ""
     logged = [name for name in BY_RATIO if name in n_items]
     logs = (
         f" For {in_prose(logged)} we compared logarithms, so means are geometric." if logged else ""
@@ -152,7 +154,7 @@ def methods(differences: pd.DataFrame, unit: str) -> str:
     )
     return (
         f"For each {unit} and level, with its recordings pooled, we measured {in_prose(measured)}.{nesting} "
-        f"We compared levels of {in_prose(tests)}.{logs} A 5% risk of any false "
+        f"We compared levels of {in_prose(tests)}.{capped}{logs} A 5% risk of any false "
         "positive was divided evenly among measures and pairs of levels, and then among each measure's "
         "items, and intervals were widened to match (Dunn 1961)."
     )

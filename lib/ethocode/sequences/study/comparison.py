@@ -136,6 +136,8 @@ def _contrast(
         a, b = first.sem() ** 2, second.sem() ** 2
         error = np.sqrt(a + b)
         freedom = (a + b) ** 2 / (a**2 / (first.count() - 1) + b**2 / (second.count() - 1))
+        # Far in the tails, a small group that happens to be alike would borrow a large one's freedom.
+        freedom = freedom.clip(upper=2 * (np.minimum(first.count(), second.count()) - 1))
     enough = (first.count() >= FEWEST_ANIMALS) & (second.count() >= FEWEST_ANIMALS)
     columns = {
         "n first": first.count(),
