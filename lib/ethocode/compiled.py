@@ -12,6 +12,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Everything that lets loops vectorise, without the licence to assume that no value is infinite.
 FAST_MATH = {"contract", "reassoc", "nsz", "arcp"}
+SHARED = ("compiled.py", "vector_sums.py")  # by the kernels of every package
 
 
 def compiled(function: Function) -> Function:
@@ -38,4 +39,5 @@ def compiled(function: Function) -> Function:
 def _digest(package: Path) -> str:
     sources = [path.read_bytes() for path in sorted(package.glob("*.py"))]
     kernels = [text for text in sources if b"@compiled" in text]
-    return hashlib.sha256(b"".join([Path(__file__).read_bytes(), *kernels])).hexdigest()[:16]
+    shared = [Path(__file__).with_name(name).read_bytes() for name in SHARED]
+    return hashlib.sha256(b"".join([*shared, *kernels])).hexdigest()[:16]

@@ -14,11 +14,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
 
 from ethocode.arrays import Array
 from ethocode.errors import InputError
 from ethocode.information import joint_distribution, mutual_information
 from ethocode.parallel.blas import one_blas_thread
+from ethocode.sequences.bottleneck.partitions import merge_rows
+from ethocode.vector_sums import as_sparse, sparse_product
 
 TINY = 1e-100  # stands in for zero under a logarithm
 MAX_ITERATIONS = 2000
@@ -71,32 +74,37 @@ def soft_bottleneck(joint: ArrayLike, betas: Sequence[float] | Array) -> Bottlen
     betas = np.atleast_1d(np.asarray(betas, dtype=float))
     if not (len(betas) and np.isfinite(betas).all() and betas.min() >= 0):
         raise InputError("Each β must be a finite number, zero or more.")
-    seen = table.any(axis=1)
-    p_xy = table[seen][:, table.any(axis=0)]
+    p_xy = table[table.any(axis=1)][:, table.any(axis=0)]
+    p_x = p_xy.sum(axis=1)
+    future = as_sparse(p_xy / p_x[:, None])
+    p_yx = as_sparse(p_xy.T)
     encoder = np.eye(len(p_xy))
     solved = {}
     with one_blas_thread():
-        all_apart = _keeps_all_apart(p_xy)
+        all_apart = _keeps_all_apart(p_x, future)
         for beta in _descending(betas):
-            encoder = solved[beta] = encoder if beta > all_apart else _iterate(p_xy, encoder, beta)
-
-    encoders = []
-    for beta in betas:
-        full = np.tile(p_xy.sum(axis=1) @ solved[beta], (len(table), 1))  # p(z), for unseen states
-        full[seen] = solved[beta]
-        encoders.append(full)
-    complexity = [mutual_information(table.sum(axis=1)[:, None] * each) for each in encoders]
-    prediction = [mutual_information(each.T @ table) for each in encoders]
+            if beta <= all_apart:
+                encoder = _iterate(p_x, future, p_yx, encoder, beta)
+            solved[beta] = encoder
+        distinct = {id(each): each for each in solved.values()}
+        described = {key: _describe(table, each) for key, each in distinct.items()}
+    encoders, complexity, prediction = zip(*(described[id(solved[b])] for b in betas), strict=True)
     return Bottleneck(
-        betas, np.array(complexity), np.array(prediction), encoders, mutual_information(table)
+        betas, np.array(complexity), np.array(prediction), list(encoders), mutual_information(table)
     )
 
 
-def _keeps_all_apart(p_xy: Array) -> float:
+def _describe(table: Array, encoder: Array) -> tuple[Array, float, float]:
+    """An encoder of the states that were seen, with p(z) for the others; then I(X; Z) and I(Z; Y)."""
+    p_x = table.sum(axis=1)
+    full = np.tile(p_x[p_x > 0] @ encoder, (len(table), 1))
+    full[p_x > 0] = encoder
+    return full, mutual_information(p_x[:, None] * full), mutual_information(full.T @ table)
+
+
+def _keeps_all_apart(p_x: Array, future: csr_array) -> float:
     """The β above which no state gives another's cluster any weight, so that nothing need be done."""
-    p_x = p_xy.sum(axis=1)
-    future = p_xy / p_x[:, None]
-    fit = future @ np.log(future + TINY).T
+    fit = sparse_product(future, np.log(future.toarray() + TINY).T)
     divergence = fit.diagonal()[:, None] - fit
     np.fill_diagonal(divergence, np.inf)
     return max(np.log(p_x.max() / p_x.min() / TINY) / max(divergence.min(), TINY), 1)
@@ -112,31 +120,32 @@ def _descending(betas: Array) -> list[float]:
     return path
 
 
-def _iterate(p_xy: Array, encoder: Array, beta: float) -> Array:
+def _iterate(p_x: Array, future: csr_array, p_yx: csr_array, encoder: Array, beta: float) -> Array:
+    """`future` is p(y|x). With many states, it and the joint table are mostly empty."""
     if beta <= 1:  # I(Z; Y) can never exceed I(X; Z), so nothing is worth keeping
-        return np.ones((len(p_xy), 1))
-    p_x = p_xy.sum(axis=1)
-    future = p_xy / p_x[:, None]
+        return np.ones((len(p_x), 1))
     previous = np.inf
     for iteration in range(MAX_ITERATIONS):
         if iteration % 8 == 7:
-            encoder = _merge_alike(p_xy, encoder)
+            encoder = _merge_alike(p_yx, encoder)
         p_z = p_x @ encoder + TINY
         # Of D_KL, only the cross-entropy depends on z. Working in logs keeps a large β stable.
-        logits = np.log(p_z) + beta * (future @ np.log(p_xy.T @ encoder / p_z + TINY))
+        log_p_y_z = np.log(sparse_product(p_yx, encoder) / p_z + TINY)
+        logits = beta * sparse_product(future, log_p_y_z) + np.log(p_z)
         largest = logits.max(axis=1, keepdims=True)
-        encoder = np.exp(np.maximum(logits - largest, np.log(TINY)))
+        logits -= largest
+        encoder = np.exp(logits.clip(np.log(TINY), out=logits), out=logits)
         total = encoder.sum(axis=1, keepdims=True)
         encoder /= total
         free_energy = -p_x @ (largest + np.log(total)).ravel()
         if abs(previous - free_energy) < TOLERANCE * beta:
             break
         previous = free_energy
-    return _merge_alike(p_xy, encoder)
+    return _merge_alike(p_yx, encoder)
 
 
-def _merge_alike(p_xy: Array, encoder: Array) -> Array:
-    p_zy = encoder.T @ p_xy + TINY
+def _merge_alike(p_yx: csr_array, encoder: Array) -> Array:
+    p_zy = sparse_product(p_yx, encoder).T + TINY
     p_z = p_zy.sum(axis=1)
     roots = np.sqrt(p_zy / p_z[:, None])
     # What a merge would lose of I(Z; Y), to second order.
@@ -144,4 +153,5 @@ def _merge_alike(p_xy: Array, encoder: Array) -> Array:
     loss[p_z[:, None] > p_z] = np.inf  # a cluster only joins a heavier one
     np.fill_diagonal(loss, SAME_PREDICTION)
     into = loss.argmin(axis=1)
-    return encoder @ (into[:, None] == np.unique(into))
+    kept, labels = np.unique(into, return_inverse=True)
+    return encoder if len(kept) == len(into) else merge_rows(encoder.T, labels).T

@@ -173,7 +173,8 @@ def _units(recordings: Sequences, lag: int) -> list[Sequences]:
 
 def _distinct_clusters(units: list[Sequences], lag: int, most: int, random_state: Seed) -> Array:
     """The finest of the best partitions in which no two clusters are halves of one module."""
-    counts = sum(transition_counts(unit, lag)[0] for unit in units)
+    arrays = [array for unit in units for array in unit.arrays]
+    [counts] = transition_counts(Sequences(arrays, units[0].states), lag)
     sizes = range(min(most, units[0].n_states), 0, -1)
     for labels in best_partitions(counts, list(sizes), random_state=random_state):
         separations = _separations(_affinity(_tables(units, lag, labels).sum(axis=0)))
@@ -184,10 +185,10 @@ def _distinct_clusters(units: list[Sequences], lag: int, most: int, random_state
 
 def _tables(units: list[Sequences], lag: int, labels: Array) -> Array:
     """C and E for each unit, shape (n_units, 2, n_clusters, n_clusters)."""
-    membership = np.eye(labels.max() + 1)[labels]
+    clusters = tuple(range(labels.max() + 1))
     tables = []
     for unit in units:
-        counts = membership.T @ transition_counts(unit, lag)[0] @ membership
+        [counts] = transition_counts(Sequences([labels[a] for a in unit.arrays], clusters), lag)
         both_ways = counts + counts.T
         visits = both_ways.sum(axis=1)
         tables.append([both_ways, np.outer(visits, visits) / visits.sum()])

@@ -4,57 +4,73 @@ A cluster whose rows of the joint table sum to s, with total S, costs S ln S - s
 over clusters, that is H(Y | Z) in nats.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from ethocode.arrays import Array
 from ethocode.compiled import compiled
+from ethocode.vector_sums import as_sparse, blank_table, row_summer
 
 LEAST_GAIN = 1e-12
 HOPE = 10
 FLOOR = 1e-9  # stands in for an empty cell, where a move is only being sized up
 ROOT_HALF_BITS = 0x3FE6A09E667F3BCD  # the float64 nearest to 1 / sqrt(2), read as an integer
+SIDE_BY_SIDE = 8  # clusters sized up in one pass along a row
+CELLS_AT_ONCE = 8
+_sum_rows = row_summer(2 * SIDE_BY_SIDE, n_weights=2, n_at_once=CELLS_AT_ONCE)
 
 
 class Rows(NamedTuple):
-    """A joint table: `rough` in float32, and exactly by the cells that aren't empty.
+    """A joint table, by the cells that aren't empty.
 
-    Row x has the `values`, in the `columns`, from place `starts[x]` up to `starts[x + 1]`.
+    Row x has the `values`, in the `columns`, from place `starts[x]` up to `starts[x + 1]`. `rough`
+    has each value and its square, in float32. `alone` is each row's cost as a cluster of its own.
     """
 
-    rough: Array
     starts: Array
     columns: Array
     values: Array
+    rough: Array
     totals: Array
+    alone: Array
+    n_columns: int
 
 
 class Clusters(NamedTuple):
-    """For each cluster and column, s and s ln s, and in float32, ln s and 1 / s. Then S and ln S."""
+    """For each cluster and column, s and s ln s. Then S and ln S.
+
+    `rough` has ln s and 1 / s in float32: a table for each `SIDE_BY_SIDE` clusters, and in it a row
+    for each column.
+    """
 
     sums: Array
     terms: Array
-    logs: Array
-    inverses: Array
     totals: Array
     log_totals: Array
+    rough: Array
+    sizes: Array
 
 
 def rows_of(table: Array) -> Rows:
     """With many states, most cells are empty, and a move touches only the rest."""
-    # Empty columns are added, so that loops along a row end on a whole vector of numbers.
-    table = np.ascontiguousarray(np.pad(table, [(0, 0), (0, -table.shape[1] % 64)]))
-    cells = csr_array(table)
-    places = cells.indptr.astype(np.uint64), cells.indices.astype(np.uint32)
-    return Rows(table.astype(np.float32), *places, cells.data, table.sum(axis=1))
+    cells = as_sparse(table)
+    n_cells = np.diff(cells.indptr)
+    # Empty cells are added, so that loops along a row end on a whole vector of numbers.
+    n_added = -n_cells % CELLS_AT_ONCE
+    ends = np.repeat(cells.indptr[1:], n_added)
+    columns = np.insert(cells.indices, ends, 0).astype(np.uint32)
+    values = np.insert(cells.data, ends, 0)
+    starts = np.append(0, np.cumsum(n_cells + n_added)).astype(np.uint64)
+    rough = np.column_stack([values, values**2]).astype(np.float32)
+    alone = np.array([_cost(values[first:last]) for first, last in pairwise(starts)])
+    return Rows(starts, columns, values, rough, table.sum(axis=1), alone, table.shape[1])
 
 
 @compiled
-def dissolve(rows: Rows, labels: Array, k: int, rng: np.random.Generator) -> None:
+def dissolve(sums: Array, labels: Array, k: int, rng: np.random.Generator) -> None:
     """Merge one of k clusters into another, favouring cheap merges. Label k - 1 falls free."""
-    sums = _sums(rows, labels, k)
     merged = np.empty(sums.shape[1])
     own = [_cost(sums[z]) for z in range(k)]
     cheapest = np.inf
@@ -75,64 +91,65 @@ def dissolve(rows: Rows, labels: Array, k: int, rng: np.random.Generator) -> Non
             labels[x] = keep
         elif labels[x] == k - 1:
             labels[x] = drop
+    for y in range(len(merged)):
+        sums[keep, y] += sums[drop, y]
+        sums[drop, y] = sums[k - 1, y]
+        sums[k - 1, y] = 0
 
 
 @compiled
-def split(rows: Rows, labels: Array, free: int, rng: np.random.Generator) -> None:
-    """Start a new cluster from one state, favouring states that fit their own cluster badly."""
-    clusters = _clusters(rows, labels, free)
-    sizes = np.bincount(labels)
+def split(rows: Rows, labels: Array, clusters: Clusters, rng: np.random.Generator) -> None:
+    """Start the last cluster from one state, favouring states that fit their own cluster badly."""
+    sized = np.empty_like(clusters.rough[:, 0])
     worst = -np.inf
     chosen = 0
     for x, z in enumerate(labels):
-        alone = _cost(rows.values[rows.starts[x] : rows.starts[x + 1]])
-        misfit = -_change(rows, x, clusters, z, -1.0) - alone
-        misfit /= -np.log(rng.random()) + 1e-300
-        if sizes[z] > 1 and misfit > worst:
+        handicap = -np.log(rng.random()) + 1e-300
+        _size_up(rows, x, clusters, sized, z // SIDE_BY_SIDE)
+        most_misfit = _most_saved(rows, x, clusters, sized, z) - rows.alone[x]
+        if clusters.sizes[z] == 1 or most_misfit / handicap < worst:
+            continue
+        misfit = (-_change(rows, x, clusters, z, -1.0) - rows.alone[x]) / handicap
+        if misfit > worst:
             worst = misfit
             chosen = x
-    labels[chosen] = free
+    _move(rows, chosen, labels, clusters, len(clusters.sizes) - 1)
 
 
 @compiled
-def settle(rows: Rows, labels: Array, k: int, to_beat: float) -> float:
+def settle(rows: Rows, labels: Array, clusters: Clusters, to_beat: float) -> float:
     """Move single states until none gains by it. Returns H(Y | Z), in nats.
 
-    It gives up if `HOPE` more rounds, each as good as the last, wouldn't get below `to_beat`.
+    It gives up if `HOPE` more rounds, each as good as the last, wouldn't get below `to_beat`, or
+    if it comes back to that very partition.
     """
-    clusters = _clusters(rows, labels, k)
-    sizes = np.bincount(labels, minlength=k)
-    fits = np.empty(k)
+    sized = np.empty_like(clusters.rough[:, 0])
     cost = before = _total_cost(clusters)
     x = unmoved = 0
-    while unmoved < len(labels):
+    while unmoved < len(labels) and abs(cost - to_beat) > LEAST_GAIN:
         x = (x + 1) % len(labels)
         if x == 0 and cost - HOPE * (before - cost) > to_beat:
             break
         before = cost if x == 0 else before
         unmoved = unmoved + 1
         home = labels[x]
-        if sizes[home] == 1:
+        if clusters.sizes[home] == 1:
             continue
-        for z in range(k):
-            fits[z] = _fit(rows, x, clusters, z)
-        # Leaving saves at most this, and joining costs at least -fit - surprise / 2.
-        most_saved = -fits[home] + _surprise(rows, x, clusters, home)
-        fits[home] = -np.inf
-        for _ in range(min(2, k - 1)):  # only the two that predict this state's future best
-            z = int(np.argmax(fits))
-            least_cost = -fits[z] - _surprise(rows, x, clusters, z) / 2
-            fits[z] = -np.inf
-            if least_cost > most_saved:
+        for table in range(len(sized)):
+            _size_up(rows, x, clusters, sized, table)
+        saved = _most_saved(rows, x, clusters, sized, home)
+        exact = False
+        for z in _two_best_fits(rows, x, clusters, sized, home):
+            least_cost = _least_cost(rows, x, clusters, sized, z) if z >= 0 else np.inf
+            if least_cost <= saved and not exact:
+                saved = -_change(rows, x, clusters, home, -1.0)
+                exact = True
+            if least_cost > saved:
                 continue
-            change = _change(rows, x, clusters, z, 1.0) + _change(rows, x, clusters, home, -1.0)
+            change = _change(rows, x, clusters, z, 1.0) - saved
             if change < -LEAST_GAIN:
                 cost += change
-                _shift(rows, x, clusters, home, -1.0)
-                _shift(rows, x, clusters, z, 1.0)
-                sizes[home] -= 1
-                sizes[z] += 1
-                labels[x] = z
+                _move(rows, x, labels, clusters, z)
                 unmoved = 0
                 break
     return _total_cost(clusters)
@@ -144,49 +161,65 @@ def _total_cost(clusters: Clusters) -> float:
 
 
 @compiled
-def _sums(rows: Rows, labels: Array, k: int) -> Array:
-    sums = np.zeros((k, rows.rough.shape[1]))
+def sums_of(rows: Rows, labels: Array, k: int) -> Array:
+    """The sum of the rows in each of k clusters."""
+    sums = np.zeros((k, rows.n_columns))
     for x in range(len(labels)):
-        for place in range(rows.starts[x], rows.starts[x + 1]):
-            sums[labels[x], rows.columns[place]] += rows.values[place]
+        _add(rows, x, sums[labels[x]], 1.0)
     return sums
 
 
 @compiled
-def _clusters(rows: Rows, labels: Array, k: int) -> Clusters:
-    sums = _sums(rows, labels, k)
-    rough = np.empty((2, *sums.shape), np.float32)
-    totals = np.bincount(labels, rows.totals, k)
-    clusters = Clusters(sums, np.empty_like(sums), rough[0], rough[1], totals, np.empty(k))
+def clusters_of(sums: Array, labels: Array) -> Clusters:
+    """All that the moves need to know of the clusters that have these `sums`."""
+    k, n_columns = sums.shape
+    n_tables = -(-k // SIDE_BY_SIDE)
+    rough = blank_table(n_tables * n_columns, 2 * SIDE_BY_SIDE).reshape(n_tables, n_columns, -1)
+    totals = np.array([cells.sum() for cells in sums])
+    sizes = np.bincount(labels, minlength=k)
+    clusters = Clusters(sums, np.empty_like(sums), totals, np.empty(k), rough, sizes)
+    everywhere = np.arange(n_columns).astype(np.uint32)
     for z in range(k):
-        clusters.log_totals[z] = _log(totals[z])
-        for y in range(sums.shape[1]):
-            _note(clusters, z, y)
+        _note(clusters, z, everywhere)
     return clusters
 
 
 @compiled
-def _note(clusters: Clusters, z: int, y: int) -> None:
-    cell = max(clusters.sums[z, y], 0.0)
-    log = _log(cell)
-    clusters.terms[z, y] = cell * log
-    clusters.logs[z, y] = max(log, np.log(FLOOR))
-    clusters.inverses[z, y] = 1 / max(cell, FLOOR)
+def _move(rows: Rows, x: int, labels: Array, clusters: Clusters, to: int) -> None:
+    for z, sign in ((labels[x], -1), (to, 1)):
+        clusters.sizes[z] += sign
+        clusters.totals[z] += sign * rows.totals[x]
+        _add(rows, x, clusters.sums[z], sign)
+        _note(clusters, z, rows.columns[rows.starts[x] : rows.starts[x + 1]])
+    labels[x] = to
 
 
 @compiled
-def _shift(rows: Rows, x: int, clusters: Clusters, z: int, sign: float) -> None:
-    """Add row x to cluster z (1), or take it out (-1)."""
-    clusters.totals[z] += sign * rows.totals[x]
-    clusters.log_totals[z] = _log(clusters.totals[z])
+def _add(rows: Rows, x: int, cells: Array, sign: float) -> None:
     for place in range(rows.starts[x], rows.starts[x + 1]):
-        clusters.sums[z, rows.columns[place]] += sign * rows.values[place]
-        _note(clusters, z, rows.columns[place])
+        cells[rows.columns[place]] += sign * rows.values[place]
+
+
+@compiled
+def _note(clusters: Clusters, z: int, columns: Array) -> None:
+    """Bring cluster z up to date with its sums in some columns."""
+    clusters.log_totals[z] = _log(clusters.totals[z])
+    sums = clusters.sums[z]
+    terms = clusters.terms[z]
+    logs = sums[columns]
+    for i in range(len(logs)):  # on its own, since the next loop can't vectorise
+        logs[i] = _log(logs[i])
+    rough = clusters.rough[z // SIDE_BY_SIDE, :, 2 * (z % SIDE_BY_SIDE) :]
+    for i in range(len(columns)):
+        y = columns[i]
+        terms[y] = max(sums[y], 0.0) * logs[i]
+        rough[y, 0] = max(logs[i], np.log(FLOOR))
+        rough[y, 1] = np.float32(1) / np.float32(max(sums[y], FLOOR))
 
 
 @compiled
 def _change(rows: Rows, x: int, clusters: Clusters, z: int, sign: float) -> float:
-    """What `_shift` would add to the cluster's cost."""
+    """What adding row x to cluster z (1), or taking it out (-1), would add to its cost."""
     after = clusters.totals[z] + sign * rows.totals[x]
     change = after * _log(after) - clusters.totals[z] * clusters.log_totals[z]
     for place in range(rows.starts[x], rows.starts[x + 1]):
@@ -197,21 +230,47 @@ def _change(rows: Rows, x: int, clusters: Clusters, z: int, sign: float) -> floa
 
 
 @compiled
-def _fit(rows: Rows, x: int, clusters: Clusters, z: int) -> float:
-    """sum r ln(s / S), for the row r."""
-    total = np.float32(0)
-    for y in range(rows.rough.shape[1]):
-        total += rows.rough[x, y] * clusters.logs[z, y]
-    return total - rows.totals[x] * clusters.log_totals[z]
+def _size_up(rows: Rows, x: int, clusters: Clusters, sized: Array, table: int) -> None:
+    """For the row r and each cluster of one table, put sum r ln s and sum r^2 / s in `sized`."""
+    first, last = rows.starts[x], rows.starts[x + 1]
+    _sum_rows(sized, table, clusters.rough[table], rows.columns, rows.rough, first, last)
 
 
 @compiled
-def _surprise(rows: Rows, x: int, clusters: Clusters, z: int) -> float:
-    """sum r^2 / s, which bounds how far the true change in cost is from `_fit`'s."""
-    total = np.float32(0)
-    for y in range(rows.rough.shape[1]):
-        total += rows.rough[x, y] * rows.rough[x, y] * clusters.inverses[z, y]
-    return float(total)
+def _fit(rows: Rows, x: int, clusters: Clusters, sized: Array, z: int) -> float:
+    """sum r ln(s / S), which is nearly what the row saves by leaving, or costs by joining."""
+    return sized.flat[2 * z] - rows.totals[x] * clusters.log_totals[z]
+
+
+@compiled
+def _most_saved(rows: Rows, x: int, clusters: Clusters, sized: Array, z: int) -> float:
+    """A bound on what row x saves by leaving cluster z."""
+    share = rows.totals[x] / max(clusters.totals[z], FLOOR)
+    return -_fit(rows, x, clusters, sized, z) + sized.flat[2 * z + 1] - rows.totals[x] * share / 2
+
+
+@compiled
+def _least_cost(rows: Rows, x: int, clusters: Clusters, sized: Array, z: int) -> float:
+    """A bound on what row x costs by joining cluster z."""
+    share = rows.totals[x] / max(clusters.totals[z] + rows.totals[x], FLOOR)
+    return -_fit(rows, x, clusters, sized, z) - (sized.flat[2 * z + 1] - rows.totals[x] * share) / 2
+
+
+@compiled
+def _two_best_fits(
+    rows: Rows, x: int, clusters: Clusters, sized: Array, home: int
+) -> tuple[int, int]:
+    """The two other clusters that predict this state's future best; -1 if there is none."""
+    best = second = -1
+    best_fit = second_fit = -np.inf
+    for z in range(len(clusters.totals)):
+        fit = -np.inf if z == home else _fit(rows, x, clusters, sized, z)
+        if fit > best_fit:
+            second, second_fit = best, best_fit
+            best, best_fit = z, fit
+        elif fit > second_fit:
+            second, second_fit = z, fit
+    return best, second
 
 
 @compiled

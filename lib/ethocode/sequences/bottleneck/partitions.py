@@ -10,13 +10,23 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
 
 from ethocode.arrays import Array, Seed
 from ethocode.compiled import compiled
 from ethocode.errors import InputError
 from ethocode.information import joint_distribution, mutual_information
 from ethocode.parallel.progress import progress
-from ethocode.sequences.bottleneck.moves import LEAST_GAIN, Rows, dissolve, rows_of, settle, split
+from ethocode.sequences.bottleneck.moves import (
+    LEAST_GAIN,
+    Rows,
+    clusters_of,
+    dissolve,
+    rows_of,
+    settle,
+    split,
+    sums_of,
+)
 
 N_PASSES = 4
 SHAKES_PER_PASS = 12
@@ -77,7 +87,7 @@ def partition_information(joint: ArrayLike, labels: Array) -> float:
 
 def merge_rows(table: Array, labels: Array) -> Array:
     """The sum of the rows in each cluster."""
-    return (np.arange(labels.max() + 1)[:, None] == labels) @ table
+    return csr_array(np.arange(labels.max() + 1)[:, None] == labels) @ table
 
 
 @compiled
@@ -88,11 +98,13 @@ def _improve(rows: Rows, k: int, best: Array, costs: Array, rng: np.random.Gener
         if source >= len(best) or costs[source] == np.inf:
             source = k - 1
         labels = best[source].copy()
+        sums = sums_of(rows, labels, max(source, k))
         if source >= k:
-            dissolve(rows, labels, source, rng)
+            dissolve(sums, labels, source, rng)
+        clusters = clusters_of(sums[:k], labels)
         if source <= k:
-            split(rows, labels, k - 1, rng)
-        cost = settle(rows, labels, k, costs[k])
+            split(rows, labels, clusters, rng)
+        cost = settle(rows, labels, clusters, costs[k])
         if cost < costs[k] - LEAST_GAIN:
             costs[k] = cost
             best[k] = labels

@@ -1,5 +1,6 @@
 """The treeness of the data beside that of processes with no hierarchy."""
 
+import copy
 from collections.abc import Sequence
 
 import numpy as np
@@ -45,28 +46,40 @@ def treeness_trials(
     sources = ["data", *["resampled"] * n_resamples, *SURROGATES * n_surrogates]
     seeds = draw_seeds(random_state, len(sources))
     moduli = [lag_profile(recordings, [lag], n_modes=1).moduli[0, 0] for lag in lags]
+    modulus_at = dict(zip(map(int, lags), moduli, strict=True))
     tasks = [
-        (recordings, source, int(lag), modulus, min(max_clusters, n_visited), seed)
-        for lag, modulus in zip(lags, moduli, strict=True)
+        (recordings, source, modulus_at, min(max_clusters, n_visited), seed)
         for source, seed in zip(sources, seeds, strict=True)
     ]
-    return pd.DataFrame(
-        [row for rows in run_tasks(_trial, tasks, "Clustering", n_jobs) for row in rows]
-    )
+    trials = run_tasks(_trials, tasks, "Clustering", n_jobs)
+    return pd.DataFrame([row for lag in modulus_at for by_lag in trials for row in by_lag[lag]])
+
+
+def _trials(
+    recordings: Sequences, source: str, modulus_at: dict[int, float], top: int, seed: int
+) -> dict[int, list[dict[str, object]]]:
+    """One surrogate serves every lag, except that a ring is paced to suit each."""
+    first_rng = np.random.default_rng(seed)
+    if source == "resampled":
+        recordings = recordings.resampled(first_rng)
+    elif source not in ("data", "ring"):
+        pooled = source == "one chain for all"
+        recordings = shannon_shuffle(recordings, pooled=pooled, random_state=first_rng)
+    by_lag = {}
+    for lag, modulus in modulus_at.items():
+        rng = copy.deepcopy(first_rng)  # so that a lag's result doesn't depend on the other lags
+        own = (
+            ring_walk(recordings, modulus, lag, random_state=rng)
+            if source == "ring"
+            else recordings
+        )
+        by_lag[lag] = _trial(own, source, lag, top, rng)
+    return by_lag
 
 
 def _trial(
-    recordings: Sequences, source: str, lag: int, modulus: float, top: int, seed: int
+    recordings: Sequences, source: str, lag: int, top: int, rng: np.random.Generator
 ) -> list[dict[str, object]]:
-    rng = np.random.default_rng(seed)
-    if source == "resampled":
-        recordings = recordings.resampled(rng)
-    elif source == "ring":
-        recordings = ring_walk(recordings, modulus, lag, random_state=rng)
-    elif source != "data":
-        recordings = shannon_shuffle(
-            recordings, pooled=source == "one chain for all", random_state=rng
-        )
     [counts] = transition_counts(recordings, lag)
     weights = recordings.occupancy
     if not counts.any():  # a merged surrogate, or a resample, can be too short for the lag

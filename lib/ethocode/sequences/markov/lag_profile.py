@@ -7,10 +7,11 @@ In a Markov chain T(τ) = T(1)^τ, so each eigenvalue decays as |λ_k(1)|^τ, an
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy.sparse.linalg import ArpackNoConvergence, eigs
+from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigs
 
 from ethocode.arrays import Array, Seed
 from ethocode.data.sequences import Sequences, SequencesLike, as_sequences
@@ -25,6 +26,9 @@ from ethocode.sequences.markov.transitions import (
     transition_counts,
 )
 from ethocode.uncertainty import bootstrap_weights
+from ethocode.vector_sums import as_sparse, sparse_product
+
+CELLS_AT_ONCE = 2**20  # of counts: more would leave the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,7 +169,9 @@ def _leading_eigenvalues(matrix: Array, count: int) -> Array:
         start = np.random.default_rng(0).random(len(matrix))
         with suppress(ArpackNoConvergence):  # as when many are of equal modulus
             return eigs(
-                matrix,
+                LinearOperator(
+                    matrix.shape, partial(sparse_product, as_sparse(matrix)), dtype=float
+                ),
                 count + 2,
                 v0=start,
                 ncv=4 * count + 30,
@@ -178,4 +184,9 @@ def _leading_eigenvalues(matrix: Array, count: int) -> Array:
 
 def lagged_information(sequences: SequencesLike, lags: Sequence[int] | Array) -> Array:
     """I(X_t; X_t+τ) in bits at each lag, from counts pooled over the recordings."""
-    return np.array([mutual_information(counts) for counts in transition_counts(sequences, lags)])
+    recordings = as_sequences(sequences)
+    steps = checked_lags(lags)
+    n_at_once = max(CELLS_AT_ONCE // recordings.n_states**2, 1)
+    batches = np.split(steps, range(n_at_once, len(steps), n_at_once))
+    tables = (counts for batch in batches for counts in transition_counts(recordings, batch))
+    return np.array([mutual_information(counts) for counts in tables])

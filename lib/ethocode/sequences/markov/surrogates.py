@@ -63,7 +63,8 @@ def _successors(arrays: tuple[Array, ...], n_states: int) -> tuple[Array, Array]
         now = now[goes_on]
         following = following[goes_on]
     first = np.append(0, np.cumsum(np.bincount(now, minlength=n_states)))
-    return following[np.argsort(now.astype(np.min_scalar_type(n_states)), kind="stable")], first
+    small = np.min_scalar_type(n_states)  # quicker to sort, and to hop about in
+    return following.astype(small)[np.argsort(now.astype(small), kind="stable")], first
 
 
 @compiled

@@ -11,6 +11,7 @@ from ethocode.arrays import Array
 from ethocode.compiled import compiled
 from ethocode.data.sequences import SequencesLike, as_sequences
 from ethocode.errors import InputError, TooLittleDataError
+from ethocode.vector_sums import as_sparse
 
 MAX_COUNT_CELLS = 2**28  # 2 GB of counts
 USUAL_LAG = 100
@@ -160,13 +161,14 @@ def markov_chain(counts: Array) -> MarkovChain:
 
     Outside such a set, a stationary distribution would reflect where recordings happened to end.
     """
-    n_sets, member_of = connected_components(csr_array(counts != 0), connection="strong")
-    inside = counts.sum(axis=1, where=member_of[:, None] == member_of)
-    traffic = np.bincount(member_of, inside, n_sets)
+    links = as_sparse(counts)
+    n_sets, member_of = connected_components(links, connection="strong")
+    source_set = np.repeat(member_of, np.diff(links.indptr))
+    traffic = np.bincount(source_set, links.data * (source_set == member_of[links.indices]), n_sets)
     if not traffic.any():
         raise TooLittleDataError("No state is ever returned to at this lag, so there is no chain.")
     kept = member_of == traffic.argmax()
-    core = counts[kept][:, kept]
+    core = counts if kept.all() else counts[kept][:, kept]
     return MarkovChain(
         core / core.sum(axis=1, keepdims=True),
         np.flatnonzero(kept),
