@@ -4,7 +4,7 @@ from scipy.optimize import approx_fprime, minimize_scalar
 
 import ethocode as ec
 from ethocode.conflict.models.sparse_code.fit import slopes
-from ethocode.conflict.models.sparse_code.lanes import blank_lanes, multiply, sparse_rows
+from ethocode.conflict.models.sparse_code.lanes import NARROW, WIDE, multiply, sparse_rows
 from ethocode.conflict.models.sparse_code.steps import tanh
 from oracles import SparseObjective, candidate_fights, paper_fit, scipy_energy
 
@@ -109,10 +109,10 @@ def test_extreme_sparseness_stays_finite(small_society, sparseness):
     assert (model.energy(small_society) <= small_society.sizes + 1e-6).all()
 
 
-def test_the_product_in_lanes_is_the_matrix_product(rng):
+@pytest.mark.parametrize("n_lanes", [NARROW, WIDE])
+def test_the_product_in_lanes_is_the_matrix_product(rng, n_lanes):
     matrix = (rng.normal(size=(9, 5)) * (rng.random((9, 5)) < 0.4)).astype(np.float32)
-    table = blank_lanes(5)
-    table += rng.normal(size=table.shape)
-    out = blank_lanes(9) + np.float32(7)
+    table = rng.normal(size=(5, n_lanes)).astype(np.float32)
+    out = np.full((9, n_lanes), 7, np.float32)
     multiply(sparse_rows(matrix), table, out)
     assert out == pytest.approx(matrix @ table, abs=1e-5)

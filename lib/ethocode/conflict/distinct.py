@@ -8,7 +8,6 @@ import numpy as np
 from ethocode.arrays import Array
 from ethocode.compiled import compiled
 
-MAX_REMEMBERED = 10**6
 Energy = Callable[[Array], Array]
 
 
@@ -26,10 +25,8 @@ def fight_keys(fights: Array) -> Array:
     return _summed_keys(fights, individual_keys(fights.shape[1]))
 
 
-def distinct_fights(fights: Array, among: Array | None = None) -> tuple[Array, Array]:
-    """The distinct fights, and which of them each fight is. `among` keeps only some columns."""
-    if among is not None and len(among) < fights.shape[1]:
-        fights = fights.take(among, axis=1)
+def distinct_fights(fights: Array) -> tuple[Array, Array]:
+    """The distinct fights, and which of them each fight is."""
     where, which = distinct(fight_keys(fights))
     return fights[where], which
 
@@ -65,16 +62,24 @@ def _summed_keys(fights: Array, keys: Array) -> Array:
     return sums
 
 
-def remembering(energy: Callable[[Array], Array]) -> Callable[[Array], Array]:
-    """`energy`, computed only for the fights that it hasn't met lately."""
-    known: dict[int, float] = {}
+class Memory:
+    """Values by key, in `n_slots`, a power of two. Each pushes out the last that had its slot."""
 
-    def recall(fights: Array) -> Array:
-        if len(known) > MAX_REMEMBERED:
-            known.clear()
-        keys = fight_keys(fights).tolist()
-        new = {key: row for row, key in enumerate(keys) if key not in known}
-        known.update(zip(new, energy(fights[list(new.values())]).tolist(), strict=True))
-        return np.array([known[key] for key in keys])
+    def __init__(self, n_slots: int) -> None:
+        self.keys = np.zeros(n_slots, np.uint64)
+        self.values = np.full(n_slots, np.nan)
 
-    return recall
+    def recall(self, keys: Array) -> Array:
+        """The value of each key, or NaN."""
+        slots = self._slots(keys)
+        return np.where(self.keys[slots] == keys, self.values[slots], np.nan)
+
+    def keep(self, keys: Array, values: Array) -> None:
+        """Remember the values of some distinct keys."""
+        slots = self._slots(keys)
+        self.keys[slots] = keys
+        won = self.keys[slots] == keys  # two of them may have wanted one slot
+        self.values[slots[won]] = values[won]
+
+    def _slots(self, keys: Array) -> Array:
+        return keys.view(np.int64) & (len(self.keys) - 1)

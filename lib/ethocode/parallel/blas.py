@@ -1,16 +1,34 @@
 """Keeping linear algebra on one thread."""
 
-from contextlib import AbstractContextManager
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cache
-from typing import Any
 
 import scipy.linalg  # noqa: F401  (loads the BLAS that compiled code calls, so it can be limited)
 from threadpoolctl import ThreadpoolController
 
+# The limit is the whole process's, so the first block to begin sets it, and the last to end lifts it.
+_lock = threading.Lock()
+_limit = ExitStack()
+_n_blocks = 0
 
-def one_blas_thread() -> AbstractContextManager[Any]:
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
     """Our matrices are small: BLAS threads would slow them, and could change their rounding."""
-    return _thread_pools().limit(limits=1, user_api="blas")
+    global _n_blocks
+    with _lock:
+        if not _n_blocks:
+            _limit.enter_context(_thread_pools().limit(limits=1, user_api="blas"))
+        _n_blocks += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _n_blocks -= 1
+            if not _n_blocks:
+                _limit.close()
 
 
 @cache

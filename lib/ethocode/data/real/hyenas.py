@@ -174,11 +174,13 @@ def _convert(original: Path, target: Path) -> None:
             {"year": int, "rank": int}
         ),
     }
-    columns: dict[str, Any] = {
-        f"{table}.{name}": np.array(values.fillna(""), str) if values.dtype.kind == "O" else values
-        for table, frame in tables.items()
-        for name, values in frame.items()
-    }
+    columns: dict[str, Any] = {}
+    for table, frame in tables.items():
+        for name, values in frame.items():
+            if values.dtype.kind == "O":  # as numbered words, text is ten times as quick to read
+                values, words = pd.factorize(values.fillna(""))
+                columns[f"words.{table}.{name}"] = np.array(words, str)
+            columns[f"{table}.{name}"] = values
     np.savez_compressed(target, **columns)
 
 
@@ -186,8 +188,11 @@ def _convert(original: Path, target: Path) -> None:
 def _read_converted(path: Path) -> dict[str, pd.DataFrame]:
     tables = {name: pd.DataFrame() for name in ("acts", "hyenas", "roll", "ranks")}
     with path.open("rb") as file, np.load(file) as columns:
-        for key, values in columns.items():
+        for key in (key for key in columns if not key.startswith("words.")):
             table, name = key.split(".")
+            values = columns[key]
+            if f"words.{key}" in columns:
+                values = pd.Index(columns[f"words.{key}"]).take(values)
             tables[table][name] = values
     return tables
 

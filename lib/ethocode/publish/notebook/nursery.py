@@ -26,6 +26,8 @@ PRELOADED = (
 def serve() -> None:
     """Until the command that started it closes its input, or dies."""
     os.environ.setdefault("MPLBACKEND", "module://matplotlib_inline.backend_inline")
+    # Idle BLAS threads spin, on cores that the other notebook needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ["JPY_PARENT_PID"] = str(os.getpid())  # a kernel stops when this process does
     for module in PRELOADED:
         import_module(module)

@@ -4,14 +4,15 @@ The minimum is not unique: a basis vector can be left almost off, or be switched
 fight is solved from two fixed starts, all off and a ridge regression, and the lower result kept.
 """
 
+from typing import NamedTuple
+
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from ethocode.arrays import Array
 from ethocode.compiled import compiled
-from ethocode.conflict.distinct import distinct_fights
-from ethocode.conflict.models.sparse_code.lanes import LANES, blank_lanes, multiply, sparse_rows
+from ethocode.conflict.distinct import Memory, distinct, individual_keys
+from ethocode.conflict.models.sparse_code.lanes import SparseRows, lanes_for, multiply, sparse_rows
+from ethocode.conflict.models.sparse_code.parts import blocks_of, list_members, parts_of
 from ethocode.conflict.models.sparse_code.steps import (
     F,
     curvature_weights,
@@ -20,6 +21,7 @@ from ethocode.conflict.models.sparse_code.steps import (
     survey,
 )
 from ethocode.parallel.blas import one_blas_thread
+from ethocode.vector_sums import blank_table
 
 # As shares of a vector's largest element. An error in the steps has only a second-order effect on
 # the minimum, so they can ignore much more than the energy can.
@@ -37,32 +39,39 @@ Starts = tuple[tuple[float, float], ...]
 STARTS: Starts = ((1.0, 0.0), (0.4, 1.5))
 
 
+class Block(NamedTuple):
+    """A block's part of B: `whole`, and without its faint elements. A start is a = x @ guesses[s]."""
+
+    whole: SparseRows
+    forward: SparseRows
+    backward: SparseRows
+    weights: SparseRows
+    guesses: Array
+
+
 class FightSolver:
     """Eq. 3 for one basis: `components`, with unit norm and one vector per row.
 
-    Once small elements are zeroed, a basis falls apart into blocks of individuals who share no
-    vector. Energies add over blocks, and a small block sees the same few patterns again and again.
+    It keeps up to `n_remembered` of the energies that it has found, which is a power of two.
     """
 
-    def __init__(self, components: Array, sparseness: float, starts: Starts = STARTS) -> None:
+    def __init__(
+        self, components: Array, sparseness: float, starts: Starts = STARTS, n_remembered: int = 1
+    ) -> None:
         self.sparseness = F(sparseness)
         self.n_vectors = len(components)
-        used = (components != 0).astype(F)
-        self.undescribed = ~components.any(axis=0)
-        self.blocks = []
+        self.memory = Memory(n_remembered)
+        used = np.flatnonzero(components.any(axis=1))
+        basis = np.ascontiguousarray(components[used].T, dtype=F)
         with one_blas_thread():
-            linked = used.T @ used
-            block_of = (
-                np.zeros(len(linked))
-                if linked.all()
-                else connected_components(csr_array(linked), directed=False)[1]
-            )
-            for block in np.unique(block_of[~self.undescribed]):
-                members = np.flatnonzero(block_of == block)
-                vectors = np.flatnonzero(used[:, members].any(axis=1))
-                basis = np.ascontiguousarray(components[np.ix_(vectors, members)].T, dtype=F)
-                guesses = [_first_guess(basis, *start) for start in starts]
-                self.blocks.append((members, vectors, basis, guesses))
+            self.block_of = blocks_of(components)
+            guesses = _first_guesses(basis, starts)
+        block_of_vector = self.block_of[np.abs(components[used]).argmax(axis=1)]
+        self.blocks = {}
+        for block in np.unique(block_of_vector).tolist():
+            members = np.flatnonzero(self.block_of == block)
+            vectors = np.flatnonzero(block_of_vector == block)
+            self.blocks[block] = members, used[vectors], _block(basis, guesses, members, vectors)
 
     def energies(self, fights: Array) -> Array:
         """The energy of each fight."""
@@ -70,71 +79,112 @@ class FightSolver:
 
     def solve(self, fights: Array, keep_coefficients: bool = True) -> tuple[Array, Array]:
         """The energy of each fight, and its coefficients, shape (n_fights, n_vectors)."""
-        energies = fights[:, self.undescribed].sum(axis=1, dtype=float)
+        fights = np.ascontiguousarray(fights, np.uint8)
+        parts = parts_of(fights, self.block_of, individual_keys(fights.shape[1]))
+        where, which = distinct(parts.key)
+        energies = self.memory.recall(parts.key[where])
+        new = np.flatnonzero(np.isnan(energies) | keep_coefficients)
+        block_of_new = parts.block[where[new]]
+        energies[new] = 1  # the cost of one who is in no vector
         coefficients = np.zeros((len(fights) if keep_coefficients else 0, self.n_vectors))
-        for members, vectors, basis, guesses in self.blocks:
-            patterns, which = distinct_fights(fights, members)
-            lowest = np.full(len(patterns), np.inf)
-            found = np.zeros((len(patterns) if keep_coefficients else 0, len(vectors)), F)
-            for guess in guesses:
-                _descend(basis, self.sparseness, patterns, guess, lowest, found)
-            energies += lowest[which]
+        for number in self.blocks.keys() & np.bincount(block_of_new).nonzero()[0].tolist():
+            members, vectors, block = self.blocks[number]
+            own = new[block_of_new == number]
+            patterns = fights[parts.fight[where[own]]]
+            patterns = patterns if len(members) == fights.shape[1] else patterns.take(members, 1)
+            found = np.zeros((len(own) if keep_coefficients else 0, len(vectors)), F)
+            energies[own] = _descend(block, self.sparseness, patterns, found)
             if keep_coefficients:
-                coefficients[:, vectors] = found[which]
-        return energies, coefficients
+                mine = parts.block == number
+                coefficients[parts.fight[mine, None], vectors] = found[
+                    own.searchsorted(which[mine])
+                ]
+        self.memory.keep(parts.key[where[new]], energies[new])
+        return np.bincount(parts.fight, energies[which], len(fights)).astype(float), coefficients
 
 
-def _first_guess(basis: Array, ridge: float, gain: float) -> Array:
-    """The matrix S for which a start is a = x @ S."""
+def _first_guesses(basis: Array, starts: Starts) -> Array:
+    """For each start, the matrix S for which it is a = x @ S."""
     gram = basis.T.astype(float) @ basis
-    regression = np.linalg.solve(gram + ridge * np.diag(gram.diagonal()), basis.T).T
-    return np.ascontiguousarray(gain * regression, dtype=F)
+    guesses = np.zeros((len(starts), *basis.shape), F)
+    for guess, (ridge, gain) in zip(guesses, starts, strict=True):
+        if gain:
+            guess[:] = gain * np.linalg.solve(gram + ridge * np.diag(gram.diagonal()), basis.T).T
+    return guesses
 
 
 @compiled
-def _descend(
-    basis: Array, sparseness: np.float32, fights: Array, start: Array, lowest: Array, found: Array
-) -> None:
-    """Descend from one start, lowering `lowest` and updating `found` wherever it does better.
+def _block(basis: Array, guesses: Array, members: Array, vectors: Array) -> Block:
+    own = np.empty((len(members), len(vectors)), F)
+    own_guesses = np.empty((len(guesses), len(members), len(vectors)), F)
+    for i, member in enumerate(members):
+        for k, vector in enumerate(vectors):
+            own[i, k] = basis[member, vector]
+            for start in range(len(guesses)):
+                own_guesses[start, i, k] = guesses[start, member, vector]
+    strong = _without_faint(own, FAINT)
+    return Block(
+        sparse_rows(_without_faint(own, NEGLIGIBLE)),
+        sparse_rows(strong),
+        sparse_rows(strong.T.copy()),
+        sparse_rows(curvature_weights(strong)),
+        own_guesses,
+    )
 
-    Fights are solved side by side, and a lane takes the next as soon as its own is done.
+
+@compiled
+def _descend(block: Block, sparseness: np.float32, fights: Array, found: Array) -> Array:
+    """Each fight's lowest energy from any start. Its coefficients go in `found`, if that has rows.
+
+    Descents go side by side, and a lane takes the next as soon as its own is done.
     """
-    n_individuals, n_vectors = basis.shape
-    strong = _without_faint(basis, FAINT)
-    whole = sparse_rows(_without_faint(basis, NEGLIGIBLE))
-    forward = sparse_rows(strong)
-    backward = sparse_rows(strong.T.copy())
-    weights = sparse_rows(curvature_weights(strong))
-    x = blank_lanes(n_individuals)
-    drive = blank_lanes(n_individuals)
-    curvature = blank_lanes(n_individuals)
-    a = blank_lanes(n_vectors)
-    velocity = blank_lanes(n_vectors)
-    slope = blank_lanes(n_vectors)
-    bound = blank_lanes(n_vectors)
-    rate = np.zeros(LANES, F)
-    momentum = np.zeros(LANES, F)
-    fight_in = np.full(LANES, -1)
-    rounds = np.zeros(LANES, np.int64)
-    previous = np.zeros(LANES)
+    n_starts, n_individuals, n_vectors = block.guesses.shape
+    n_descents = n_starts * len(fights)
+    n_lanes = lanes_for(n_descents)
+    x = blank_table(n_individuals, n_lanes)
+    drive = blank_table(n_individuals, n_lanes)
+    curvature = blank_table(n_individuals, n_lanes)
+    a = blank_table(n_vectors, n_lanes)
+    velocity = blank_table(n_vectors, n_lanes)
+    slope = blank_table(n_vectors, n_lanes)
+    bound = blank_table(n_vectors, n_lanes)
+    rate = np.zeros(n_lanes, F)
+    momentum = np.zeros(n_lanes, F)
+    fight_in = np.full(n_lanes, -1)
+    rounds = np.zeros(n_lanes, np.int64)
+    previous = np.zeros(n_lanes)
     first_guess = np.zeros(n_vectors, F)
+    members = np.empty(n_individuals + 1, np.uint32)
+    lowest = np.full(len(fights), np.inf)
     n_loaded = n_done = 0
 
-    while n_done < len(fights):
-        for lane in range(LANES):
-            if fight_in[lane] < 0 and n_loaded < len(fights):
-                _load(fights, n_loaded, start, lane, x, a, velocity, first_guess)
-                fight_in[lane] = n_loaded
+    while n_done < n_descents:
+        for lane in range(n_lanes):
+            if fight_in[lane] < 0 and n_loaded < n_descents:
+                start, fight_in[lane] = divmod(n_loaded, len(fights))
+                size = list_members(fights, fight_in[lane], members)
+                # A lane's numbers lie far apart, so its start is summed elsewhere first.
+                for k in range(n_vectors):
+                    first_guess[k] = 0
+                for i in range(n_individuals):
+                    x[i, lane] = 0
+                for index in range(size):
+                    x[members[index], lane] = 1
+                    guess = block.guesses[start, members[index]]
+                    for k in range(n_vectors):
+                        first_guess[k] += guess[k]
+                for k in range(n_vectors):
+                    a[k, lane] = first_guess[k]
+                    velocity[k, lane] = 0
                 rounds[lane] = 0
                 previous[lane] = np.inf
                 rate[lane] = RATE
                 momentum[lane] = MOMENTUM
                 n_loaded += 1
 
-        multiply(whole, a, drive)
+        multiply(block.whole, a, drive)
         energy = survey(drive, x, a, sparseness, curvature)
-        multiply(weights, curvature, bound)
-        for lane in range(LANES):
+        for lane in range(n_lanes):
             fight = fight_in[lane]
             if fight < 0:
                 continue
@@ -146,46 +196,23 @@ def _descend(
             previous[lane] = energy[lane]
             rounds[lane] += 1
             if abs(fall) < TOLERANCE or rounds[lane] == MAX_ROUNDS:
-                for i in range(n_individuals):
-                    if fights[fight, i]:
-                        x[i, lane] = 0
                 fight_in[lane] = -1
                 rate[lane] = 0
                 momentum[lane] = 0
                 n_done += 1
             elif fall < 0:  # overshot
-                velocity[:, lane] = 0
+                for k in range(n_vectors):
+                    velocity[k, lane] = 0
                 rate[lane] *= F(0.7)
 
+        multiply(block.weights, curvature, bound)
         for step in range(STEPS_PER_ROUND):
             if step:
-                multiply(forward, a, drive)
+                multiply(block.forward, a, drive)
             error_slope(drive, x)
-            multiply(backward, drive, slope)
+            multiply(block.backward, drive, slope)
             step_coefficients(a, velocity, slope, bound, sparseness, rate, momentum)
-
-
-@compiled
-def _load(
-    fights: Array,
-    fight: int,
-    start: Array,
-    lane: int,
-    x: Array,
-    a: Array,
-    velocity: Array,
-    total: Array,
-) -> None:
-    """Put a fight in an empty lane. A lane's numbers lie far apart, so they are summed in `total`."""
-    total[:] = 0
-    for i in range(len(x)):
-        if fights[fight, i]:
-            x[i, lane] = 1
-            for k in range(len(a)):
-                total[k] += start[i, k]
-    for k in range(len(a)):
-        a[k, lane] = total[k]
-        velocity[k, lane] = 0
+    return lowest
 
 
 @compiled

@@ -1,4 +1,4 @@
-"""A mostly empty matrix, times a table with a column for each of `LANES` fights.
+"""A mostly empty matrix, times a table with a column for each of several fights: its lanes.
 
 One animal is in few basis vectors, so a dense product would spend its time on zeros.
 """
@@ -9,10 +9,13 @@ import numpy as np
 
 from ethocode.arrays import Array
 from ethocode.compiled import compiled
-from ethocode.vector_sums import blank_table, row_summer
+from ethocode.vector_sums import row_summer
 
-LANES = 64
-_sum_rows = row_summer(LANES)
+WIDE = 64
+NARROW = 16
+FEW = 800  # descents
+_sum_wide_rows = row_summer(WIDE)
+_sum_narrow_rows = row_summer(NARROW)
 
 
 class SparseRows(NamedTuple):
@@ -28,18 +31,24 @@ def sparse_rows(matrix: Array) -> SparseRows:
     """The elements of a float32 matrix that aren't zero."""
     rows, columns = np.nonzero(matrix)
     starts = np.searchsorted(rows, np.arange(len(matrix) + 1))
-    return SparseRows(starts, columns.copy(), matrix.ravel()[rows * matrix.shape[1] + columns])
+    return SparseRows(
+        starts, columns.astype(np.int32), matrix.ravel()[rows * matrix.shape[1] + columns]
+    )
+
+
+@compiled
+def lanes_for(n_descents: int) -> int:
+    """Wide tables are quicker when full, but with few descents most lanes wait for the slowest."""
+    return NARROW if n_descents < FEW else WIDE
 
 
 @compiled
 def multiply(matrix: SparseRows, table: Array, out: Array) -> None:
-    """out = matrix @ table. Both tables are float32, in C order, with `LANES` columns."""
+    """out = matrix @ table. Both tables are float32, in C order, and `WIDE` or `NARROW`."""
     starts, columns, values = matrix
-    for row in range(len(out)):
-        _sum_rows(out, row, table, columns, values, starts[row], starts[row + 1])
-
-
-@compiled
-def blank_lanes(n_rows: int) -> Array:
-    """A table of zeros, with a column for each lane."""
-    return blank_table(n_rows, LANES)
+    if table.shape[1] == WIDE:
+        for row in range(len(out)):
+            _sum_wide_rows(out, row, table, columns, values, starts[row], starts[row + 1])
+    else:
+        for row in range(len(out)):
+            _sum_narrow_rows(out, row, table, columns, values, starts[row], starts[row + 1])

@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.base import TransformerMixin
 
 from ethocode.arrays import Array, Seed
-from ethocode.conflict.distinct import Energy, distinct_fights, remembering
+from ethocode.conflict.distinct import Energy, distinct_fights
 from ethocode.conflict.models.energy_based import FightModel
 from ethocode.conflict.models.marking import mark_lazily
 from ethocode.conflict.models.sparse_code.energy import FightSolver
@@ -13,6 +13,10 @@ from ethocode.conflict.sampling.metropolis import Chains, run_chains
 from ethocode.conflict.sampling.temperature import Temperature, match_temperature
 from ethocode.data.fights import FightsLike
 from ethocode.errors import InputError, require_at_least
+
+# How many energies a solver keeps, since the same fights come up again.
+REMEMBERED_TO_MARK = 2**15
+REMEMBERED_TO_SAMPLE = 2**21
 
 
 class SparseCodeModel(TransformerMixin, FightModel):
@@ -116,14 +120,16 @@ class SparseCodeModel(TransformerMixin, FightModel):
         return self._solver().energies(fights)
 
     def _sampling_energy(self) -> Energy:
-        return remembering(self._solver().energies)
+        return self._solver(REMEMBERED_TO_SAMPLE).energies
 
     def _mark(self, others: Array, hidden: Array) -> Array:
-        solver = self._solver()
+        solver = self._solver(REMEMBERED_TO_MARK)
         # A likely rival is cheap on its own, or already half rebuilt by the others' description.
         alone = solver.energies(np.eye(others.shape[1], dtype=np.uint8))
-        promise = 2 * self.inverse_transform(solver.solve(others)[1]) - alone
-        return mark_lazily(solver.energies, others, hidden, promise)
+        in_view, which = distinct_fights(others)
+        drive = solver.solve(in_view)[1] @ self.components_
+        promise = 2 * np.tanh(drive, dtype=np.float32) - alone
+        return mark_lazily(solver.energies, others, hidden, promise[which])
 
-    def _solver(self) -> FightSolver:
-        return FightSolver(self.components_, self.sparseness)
+    def _solver(self, n_remembered: int = 1) -> FightSolver:
+        return FightSolver(self.components_, self.sparseness, n_remembered=n_remembered)
