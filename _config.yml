@@ -8,6 +8,8 @@ execute:
   execute_notebooks: "off"
   stderr_output: warn
 
+exclude_patterns: [".*", _build, lib, tests]  # or Sphinx looks through all of them for pages
+
 bibtex_bibfiles: [book/references.bib]
 
 parse:

@@ -1,6 +1,7 @@
 """The `ethocode` command. Each subcommand imports what it needs, so that --help is instant."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -17,6 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     if getattr(options, "cluster", None):
         os.environ["ETHOCODE_CLUSTER"] = options.cluster  # which the notebooks inherit
+    gc.set_threshold(RARE_COLLECTION)
     # Being told to stop tidies up as Ctrl-C does.
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -18,12 +18,14 @@ TOLERANCE = 1e-8
 
 def log_chances(clues: Array, weights: Array, in_view: Array) -> Array:
     """[g, i]: ln P(i is the one), from clues of shape (n_guesses, n_individuals, n_clues)."""
-    return log_softmax(np.where(in_view, -np.inf, clues @ weights), axis=1)
+    scores = clues.reshape(-1, len(weights)) @ weights  # one product is quicker than a stack
+    return log_softmax(np.where(in_view, -np.inf, scores.reshape(in_view.shape)), axis=1)
 
 
 def fit_weights(clues: Array, in_view: Array, hidden: Array, penalty: float) -> Array:
     """The w that best predicts each guess's `hidden` individual."""
     guess = np.arange(len(hidden))
+    clues = np.ascontiguousarray(clues)
 
     def evaluate(weights: Array) -> tuple[float, Array]:
         logs = log_chances(clues, weights, in_view)
@@ -33,7 +35,7 @@ def fit_weights(clues: Array, in_view: Array, hidden: Array, penalty: float) -> 
     with one_blas_thread():
         loss, chances = evaluate(weights)
         for _ in range(MAX_STEPS):
-            expected = np.einsum("gi,gic->gc", chances, clues)
+            expected = np.vecmat(chances, clues)
             slope = np.sum(expected - clues[guess, hidden], axis=0) + penalty * weights
             spread = (clues * np.sqrt(chances)[:, :, None]).reshape(-1, len(weights))
             curvature = spread.T @ spread - expected.T @ expected + penalty * np.eye(len(weights))

@@ -4,13 +4,14 @@ Sphinx would fetch the pages, which a browser forbids from ``file://``, and woul
 """
 
 import json
+import re
 from pathlib import Path
 
 from bs4 import BeautifulSoup
 from docutils.utils.math.math2html import math2html
 
 SCRIPT = "excerpts.js"
-NOT_PROSE = "pre, div.math, .toctree-wrapper, .admonition-title, .rubric"
+NOT_PROSE = "div.math, .toctree-wrapper, .admonition-title, .rubric"
 
 
 def write_excerpts(site: Path, pages: list[str]) -> None:
@@ -23,8 +24,9 @@ def write_excerpts(site: Path, pages: list[str]) -> None:
 def _prose(page: Path) -> dict[str, list[str]]:
     """Its ``paragraphs``, and the ``terms`` that it defines, which are in italics."""
     html = page.read_text(encoding="utf-8")
-    # The menus around it are most of a page, and would take most of the time to parse.
-    article = BeautifulSoup(html[html.index("<article") : html.rindex("</article>")], "html.parser")
+    # Menus and code are most of a page, and would take most of the time to parse.
+    html = html[html.index("<article") : html.rindex("</article>")]
+    article = BeautifulSoup(re.sub(r"(?s)<pre\b.*?</pre>", "", html), "html.parser")
     for element in article.select(NOT_PROSE):
         element.extract()
     for meaning in article.select("dl.myst > dd > p"):

@@ -11,6 +11,8 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 
+from ethocode.publish import RARE_COLLECTION
+
 # Not JAX, whose threads wouldn't survive a fork.
 PRELOADED = (
     "ethocode.publish.notebook.page",
@@ -33,6 +35,7 @@ def serve() -> None:
         import_module(module)
     import_module("numba.core.registry").cpu_target.target_context.refresh()
     gc.freeze()
+    gc.set_threshold(RARE_COLLECTION)
     signal.signal(signal.SIGCHLD, _collect_children)
     for line in sys.stdin:
         if pid := os.fork():

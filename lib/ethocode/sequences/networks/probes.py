@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.signal import fftconvolve
+from scipy.sparse import csr_array
 
 from ethocode.arrays import Array
 from ethocode.data.sequences import Sequences
@@ -12,15 +13,16 @@ from ethocode.data.sequences import Sequences
 def transition_field(hidden: Sequence[Array], recordings: Sequences) -> np.ma.MaskedArray:
     """F_ij = E[h_i(t) | behaviour(t) = j]; shape (n_units, n_states), masked for unvisited j."""
     states = np.concatenate(recordings.arrays)
-    sums = np.zeros((recordings.n_states, hidden[0].shape[1]))
-    np.add.at(sums, states, np.concatenate(hidden))
+    steps = np.arange(len(states))
+    during = csr_array((np.ones(len(states)), (states, steps)), (recordings.n_states, len(states)))
+    sums = during @ np.concatenate(hidden)
     return sums.T / np.ma.masked_equal(np.bincount(states, minlength=len(sums)), 0)
 
 
 def forgetting_times(forget_gates: Sequence[Array]) -> Array:
     """For each unit, the steps that its forget gate takes to shrink a memory by e: -1 / <ln f>."""
-    gates = np.concatenate(forget_gates).astype(float).clip(1e-12, 1 - 1e-7)
-    return -1 / np.log(gates).mean(axis=0)
+    logs = sum(np.log(each.clip(1e-12, 1 - 1e-7)).sum(axis=0, dtype=float) for each in forget_gates)
+    return -sum(map(len, forget_gates)) / np.asarray(logs)
 
 
 def correlation_times(hidden: Sequence[Array]) -> Array:
