@@ -10,7 +10,7 @@ from scipy.optimize import minimize_scalar
 from scipy.stats import entropy
 
 import ethocode as ec
-from ethocode.sequences.bottleneck.moves import _log
+from ethocode.sequences.bottleneck import moves
 
 joints = arrays(
     int, st.tuples(st.integers(3, 6), st.integers(2, 5)), elements=st.integers(0, 9)
@@ -60,7 +60,31 @@ def test_no_worse_than_embo(rng):
 
 def test_the_vectorised_logarithm_is_accurate():
     values = np.geomspace(1e-200, 1e5, 3000)
-    assert [_log(value) for value in values] == pytest.approx(np.log(values), abs=1e-12)
+    assert [moves._log(value) for value in values] == pytest.approx(np.log(values), abs=1e-12)
+
+
+@given(st.integers(2, 20), st.floats(0.05, 5), st.integers(0, 99))
+def test_a_move_is_never_ruled_out_by_too_tight_a_bound(k, mean_count, seed):
+    rng = np.random.default_rng(seed)
+    table = rng.poisson(mean_count, (40, 30)) + np.eye(40, 30)
+    table /= table.sum()
+    labels = rng.permutation(40) % k
+    rows = moves.rows_of(table)
+    clusters = moves.clusters_of(moves.sums_of(rows, labels, k), labels)
+    sized = np.empty_like(clusters.rough[:, 0])
+    for each in range(len(sized)):
+        moves._size_up(rows, 0, clusters, sized, each)
+
+    def cost(cells):
+        return cells.sum() * entropy(cells)
+
+    for z in range(k):
+        others = table[1:][labels[1:] == z].sum(axis=0)
+        added = cost(others + table[0]) - (cost(others) if others.any() else 0)
+        if z == labels[0]:
+            assert moves._most_saved(rows, 0, clusters, sized, z) >= added - 1e-6
+        else:
+            assert moves._least_cost(rows, 0, clusters, sized, z) <= added + 1e-6
 
 
 @given(joints, st.integers(2, 3))

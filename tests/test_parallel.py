@@ -1,9 +1,11 @@
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import ethocode as ec
 from ethocode.parallel import checkpoints
+from ethocode.parallel.blas import one_blas_thread
 from ethocode.parallel.tasks import run_tasks
 
 calls = []
@@ -75,3 +77,16 @@ def test_only_the_librarys_own_work_is_kept_since_a_users_may_be_edited(
     ec.observer_agreement(small_society, [20], [0], n_pairs=1)
     ec.lag_profile(ec.datasets.simulate_flies(2, 100, 8), [1])
     assert len(list(tmp_path.iterdir())) == 3
+
+
+def test_blas_stays_on_one_thread_until_the_last_of_two_overlapping_blocks_ends():
+    def n_threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    first = one_blas_thread()
+    with threadpool_limits(2, "blas"):
+        first.__enter__()
+        with one_blas_thread():
+            first.__exit__(None, None, None)
+            assert n_threads() == {1}
+        assert n_threads() == {2}

@@ -3,6 +3,7 @@ import pytest
 from scipy.optimize import approx_fprime, minimize_scalar
 
 import ethocode as ec
+from ethocode.conflict.models.sparse_code.energy import FightSolver
 from ethocode.conflict.models.sparse_code.fit import slopes
 from ethocode.conflict.models.sparse_code.lanes import NARROW, WIDE, multiply, sparse_rows
 from ethocode.conflict.models.sparse_code.steps import tanh
@@ -78,6 +79,21 @@ def test_an_energy_does_not_depend_on_its_batch(society, rng):
     together = model.energy(society[:300])
     assert model.energy(society[order]) == pytest.approx(together[order], abs=1e-6)
     assert model.energy(society[[17]]) == pytest.approx(together[17], abs=1e-6)
+
+
+@pytest.mark.parametrize("n_elements", [10, 40, np.inf])
+@pytest.mark.parametrize("n_remembered", [1, 64, 2**15])
+def test_an_energy_does_not_depend_on_its_lanes_or_on_what_is_remembered(
+    society, n_elements, n_remembered
+):
+    model = ec.degrade(ec.SparseCodeModel(0.1, random_state=0).fit(society), 8, n_elements)
+    energies, coefficients = FightSolver(model.components_, 0.1).solve(society.matrix)
+    solver = FightSolver(model.components_, 0.1, n_remembered=n_remembered)
+    a_few_at_a_time = [solver.energies(part) for part in np.array_split(society.matrix, 50)]
+    assert np.concatenate(a_few_at_a_time) == pytest.approx(energies, abs=1e-9)
+    assert solver.solve(society.matrix)[1] == pytest.approx(coefficients, abs=1e-9)
+    error = np.sum((society.matrix - model.inverse_transform(coefficients)) ** 2, axis=1)
+    assert error + 0.1 * np.log1p(coefficients**2).sum(axis=1) == pytest.approx(energies, abs=1e-3)
 
 
 def test_the_fit_is_normalised_reproducible_and_reports_its_own_objective(society):

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ethocode.errors import DataUnavailableError, InputError, Options, require_choice
+from ethocode.publish import RARE_COLLECTION
 from ethocode.publish.notebook.effort import PROFILES
 
 

@@ -19,7 +19,7 @@ TOLERANCE = 1e-8
 def log_chances(clues: Array, weights: Array, in_view: Array) -> Array:
     """[g, i]: ln P(i is the one), from clues of shape (n_guesses, n_individuals, n_clues)."""
     scores = clues.reshape(-1, len(weights)) @ weights  # one product is quicker than a stack
-    return log_softmax(np.where(in_view, -np.inf, scores.reshape(in_view.shape)), axis=1)
+    return log_softmax(np.where(in_view, -np.inf, scores.reshape(clues.shape[:2])), axis=1)
 
 
 def fit_weights(clues: Array, in_view: Array, hidden: Array, penalty: float) -> Array:

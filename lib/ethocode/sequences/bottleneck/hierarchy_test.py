@@ -173,7 +173,7 @@ def _units(recordings: Sequences, lag: int) -> list[Sequences]:
 
 def _distinct_clusters(units: list[Sequences], lag: int, most: int, random_state: Seed) -> Array:
     """The finest of the best partitions in which no two clusters are halves of one module."""
-    arrays = [array for unit in units for array in unit.arrays]
+    arrays = tuple(array for unit in units for array in unit.arrays)
     [counts] = transition_counts(Sequences(arrays, units[0].states), lag)
     sizes = range(min(most, units[0].n_states), 0, -1)
     for labels in best_partitions(counts, list(sizes), random_state=random_state):
@@ -188,7 +188,8 @@ def _tables(units: list[Sequences], lag: int, labels: Array) -> Array:
     clusters = tuple(range(labels.max() + 1))
     tables = []
     for unit in units:
-        [counts] = transition_counts(Sequences([labels[a] for a in unit.arrays], clusters), lag)
+        arrays = tuple(labels[array] for array in unit.arrays)
+        [counts] = transition_counts(Sequences(arrays, clusters), lag)
         both_ways = counts + counts.T
         visits = both_ways.sum(axis=1)
         tables.append([both_ways, np.outer(visits, visits) / visits.sum()])

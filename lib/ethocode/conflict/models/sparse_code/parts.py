@@ -59,4 +59,4 @@ def list_members(fights: Array, fight: int, members: Array) -> int:
     for i in range(fights.shape[1]):  # with no branch, since it couldn't be predicted
         members[count] = i
         count += np.uint64(fights[fight, i])
-    return np.int64(count)
+    return int(np.int64(count))
