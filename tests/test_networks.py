@@ -1,3 +1,8 @@
+import json
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from scipy.signal import lfilter
@@ -49,6 +54,19 @@ def test_a_network_learns_a_planted_memory_and_generates_it(cell, rng):
     assert model.surprise([test[0][:50]])[0] == pytest.approx(
         model.surprise(test)[0][:49], abs=1e-4
     )
+
+
+def test_a_network_does_not_depend_on_the_number_of_cores():
+    script = (
+        "import ethocode as ec; flies = ec.datasets.simulate_flies(2, 5000); "
+        "print(ec.RecurrentModel(n_epochs=1).fit(flies).surprise(flies)[0].tolist())"
+    )
+    one, four = (
+        subprocess.check_output([sys.executable, "-c", script], env=os.environ | {"PJRT_NPROC": n})
+        for n in ("1", "4")
+    )
+    assert one == four
+    assert len(json.loads(one)) > 1000
 
 
 def test_gates_follow_their_equations():

@@ -92,38 +92,19 @@ class RecurrentModel(SequenceModel):
 
     def surprise(self, sequences: SequencesLike) -> list[Array]:
         """For each recording, -log2 p of every state but the first. States are matched by label."""
-
-        def bits(states: jax.Array, h: jax.Array, _: Gates) -> jax.Array:
-            logits = _logits(self.parameters_, h, states)
-            return optax.softmax_cross_entropy_with_integer_labels(logits, jnp.roll(states, -1, 0))
-
-        return [each[:-1] / np.log(2) for each in self._read(sequences, bits)]
+        return [each[:-1] / np.log(2) for each in self._read(sequences, _surprises)]
 
     def activity(self, sequences: SequencesLike) -> list[dict[str, Array]]:
         """For each recording, "h" and every gate after each step, shape (n_steps, n_units)."""
-        return self._read(sequences, lambda _, h, gates: {"h": h, **gates})
+        return self._read(sequences, _activity)
 
     def generate(self, like: SequencesLike, random_state: Seed = 0) -> Sequences:
         """New recordings with the same first states and lengths, each step fed back as input."""
         recordings = self._checked(like)
-        weights = jax.tree.map(jnp.asarray, self.parameters_)
         streams = Streams(recordings.arrays)
-
-        def step(carried: tuple[Memory, jax.Array], inputs: Any) -> tuple[Any, jax.Array]:
-            (memory, drawn) = carried
-            (uniform, given, begins) = inputs
-            states = jnp.where(begins, given, drawn)
-            memory, _ = _step(self.cell, weights, _unless(begins, memory), states)
-            chances = jax.nn.softmax(_logits(weights, memory[0], states))
-            drawn = jnp.sum(
-                jnp.cumsum(chances[:, :-1], axis=1) < uniform[:, None], axis=1, dtype=states.dtype
-            )
-            return (memory, drawn), states
-
         uniforms = np.random.default_rng(random_state).random(streams.states.shape, np.float32)
-        inputs = uniforms, streams.states, streams.begins
-        start = _blank(weights, streams.states.shape[1]), streams.states[0]
-        paths = np.asarray(jax.lax.scan(step, start, inputs)[1])
+        drawn = _run_free(self.cell, self.parameters_, streams.states, streams.begins, uniforms)
+        paths = np.asarray(drawn)
         return recordings.with_arrays(streams.unpack(paths)).merged_like(recordings)
 
     def _checked(self, sequences: SequencesLike) -> Sequences:
@@ -150,20 +131,11 @@ class RecurrentModel(SequenceModel):
         }
         return jax.tree.map(jnp.asarray, parameters)
 
-    def _read(self, sequences: SequencesLike, keep: Callable[..., Any]) -> list[Any]:
-        """Run through each recording from a blank memory, and `keep` something of every step."""
-        recordings = self._checked(sequences)
-        weights = jax.tree.map(jnp.asarray, self.parameters_)
-        streams = Streams(recordings.arrays)
-
-        def run(states: jax.Array, begins: jax.Array) -> Any:
-            memory = _blank(weights, states.shape[1])
-            _, (h, gates) = _unroll(self.cell, weights, memory, states, begins)
-            return keep(states, h, gates)
-
-        leaves, shape = jax.tree.flatten(
-            jax.device_get(jax.jit(run)(streams.states, streams.begins))
-        )
+    def _read(self, sequences: SequencesLike, measure: Callable[..., Any]) -> list[Any]:
+        """Run through each recording from a blank memory, and `measure` something at every step."""
+        streams = Streams(self._checked(sequences).arrays)
+        measured = measure(self.cell, self.parameters_, streams.states, streams.begins)
+        leaves, shape = jax.tree.flatten(jax.device_get(measured))
         return [
             jax.tree.unflatten(shape, each)
             for each in zip(*map(streams.unpack, leaves), strict=True)
@@ -188,7 +160,10 @@ def _step(
 
 
 def _logits(parameters: Parameters, h: jax.Array, states: jax.Array) -> jax.Array:
-    return h @ parameters["readout"] + jnp.asarray(parameters["direct"])[states]
+    """For a run of steps."""
+    # In one product, the gradient would be split among the cores, and be rounded by their number.
+    remembered = jax.lax.map(lambda now: now @ parameters["readout"], h)
+    return remembered + parameters["direct"][states]
 
 
 def _unroll(
@@ -199,6 +174,46 @@ def _unroll(
         return memory, (memory[0], gates)
 
     return jax.lax.scan(step, memory, (states, begins))
+
+
+@partial(jax.jit, static_argnums=0)
+def _activity(cell: str, parameters: Parameters, states: jax.Array, begins: jax.Array) -> Gates:
+    _, (h, gates) = _unroll(cell, parameters, _blank(parameters, states.shape[1]), states, begins)
+    return {"h": h, **gates}
+
+
+@partial(jax.jit, static_argnums=0)
+def _surprises(
+    cell: str, parameters: Parameters, states: jax.Array, begins: jax.Array
+) -> jax.Array:
+    """In nats. A step at a time, since every step's logits together could fill the memory."""
+
+    def surprise(step: tuple[jax.Array, jax.Array, jax.Array]) -> jax.Array:
+        h, now, following = step
+        [logits] = _logits(parameters, h[None], now[None])
+        return optax.softmax_cross_entropy_with_integer_labels(logits, following)
+
+    h = _activity(cell, parameters, states, begins)["h"]
+    return jax.lax.map(surprise, (h, states, jnp.roll(states, -1, 0)))
+
+
+@partial(jax.jit, static_argnums=0)
+def _run_free(
+    cell: str, parameters: Parameters, given: jax.Array, begins: jax.Array, uniforms: jax.Array
+) -> jax.Array:
+    """States drawn one after another, except that each recording begins as `given`."""
+
+    def step(carried: tuple[Memory, jax.Array], inputs: Any) -> tuple[Any, jax.Array]:
+        memory, drawn = carried
+        given, begins, uniform = inputs
+        states = jnp.where(begins, given, drawn)
+        memory, _ = _step(cell, parameters, _unless(begins, memory), states)
+        [chances] = jax.nn.softmax(_logits(parameters, memory[0][None], states[None]))
+        passed = jnp.cumsum(chances[:, :-1], axis=1) < uniform[:, None]
+        return (memory, passed.sum(axis=1, dtype=states.dtype)), states
+
+    start = _blank(parameters, given.shape[1]), given[0]
+    return jax.lax.scan(step, start, (given, begins, uniforms))[1]
 
 
 def _optimiser(n_updates: int) -> Any:
