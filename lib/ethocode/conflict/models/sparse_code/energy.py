@@ -209,7 +209,7 @@ def _descend(block: Block, sparseness: np.float32, fights: Array, found: Array) 
         for step in range(STEPS_PER_ROUND):
             if step:
                 multiply(block.forward, a, drive)
-            error_slope(drive, x)
+                error_slope(drive, x)
             multiply(block.backward, drive, slope)
             step_coefficients(a, velocity, slope, bound, sparseness, rate, momentum)
     return lowest

@@ -44,16 +44,21 @@ def error_slope(drive: Array, fights: Array) -> None:
 def survey(
     drive: Array, fights: Array, coefficients: Array, sparseness: np.float32, curvature: Array
 ) -> Array:
-    """Return each fight's E, and fill `curvature` with a bound on the error's, per element."""
+    """Return each fight's E. Fill `curvature` with a bound on the error's, per element, and leave
+    in `drive` what `error_slope` would."""
     n_fights = fights.shape[1]
     energy = np.zeros(n_fights)
+    squares = np.empty(n_fights, F)
     for i in range(len(fights)):
         for j in range(n_fights):
             t = tanh(drive[i, j])
             miss = t - fights[i, j]
             gain = F(1) - t * t
-            energy[j] += miss * miss
+            squares[j] = miss * miss
+            drive[i, j] = F(2) * miss * gain
             curvature[i, j] = F(2) * gain * (gain + F(2) * abs(t * miss))
+        for j in range(n_fights):  # on its own, since float64 would halve the last loop's width
+            energy[j] += squares[j]
     # A sum of logarithms is the logarithm of a product, taken in blocks that can't overflow.
     for first in range(0, len(coefficients), 32):
         product = np.ones(n_fights)
