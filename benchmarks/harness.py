@@ -3,6 +3,8 @@
 import time
 from dataclasses import dataclass
 
+from threadpoolctl import threadpool_info
+
 
 def timed(function, *arguments, repeats=1, **options):
     """The function's result, and its shortest time in seconds."""
@@ -43,3 +45,13 @@ class Row:
         ratios = [f"**{self.peer_seconds / self.our_seconds:,.0f}×**", f"{self.floor}×"]
         cells = [self.work, self.peer, *times, *ratios, self.quality, "yes" if self.met else "NO"]
         return "| " + " | ".join(cells) + " |"
+
+
+def blas_kernels() -> str:
+    """Which were loaded. An older processor's can halve the speed of a peer that leans on them."""
+    names = {
+        pool.get("architecture", pool["internal_api"])
+        for pool in threadpool_info()
+        if pool["user_api"] == "blas"
+    }
+    return f"BLAS kernels: {', '.join(sorted(names))}"

@@ -17,6 +17,7 @@ import pandas as pd
 import psutil
 
 import ethocode as ec
+from harness import blas_kernels
 
 ROOT = Path(__file__).resolve().parents[1]
 RELEASE = "0938446"
@@ -111,6 +112,7 @@ if not options.warm:  # compile the kernels, and convert the hyenas
     for checkout in (release, ROOT):
         job(checkout, "build --profile smoke", "warm")
 
+print(blas_kernels())
 print("| Job | 0.1.0 | Today | Ratio | Floor | Also | Met |\n" + "|---" * 7 + "|")
 if options.only in "Sparse scoring":
     scored = []

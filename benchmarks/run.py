@@ -17,7 +17,7 @@ import conflict  # noqa: E402
 import ethocode as ec  # noqa: E402
 import growth  # noqa: E402
 import sequences  # noqa: E402
-from harness import Row, timed  # noqa: E402
+from harness import Row, blas_kernels, timed  # noqa: E402
 
 PART_I = [conflict.sparse_fit, conflict.sparse_energy, conflict.fit_and_score, conflict.spin_glass]
 PART_II = [sequences.counts, sequences.bottleneck, sequences.partitions]
@@ -37,7 +37,7 @@ flies = ec.datasets.load_flies()
 in_sample, held_out = (fights.matrix[rows] for rows in split)
 _, sparse_seconds = timed(lambda: ec.SparseCodeModel().fit(in_sample[:20]).score(held_out[:2]))
 _, other_seconds = timed(lambda: ec.best_partitions(ec.transition_counts(flies, 1)[0], 2))
-print(f"{fights}, lag {options.lag}")
+print(f"{fights}, lag {options.lag}\n{blas_kernels()}")
 print(
     f"Compiling: {sparse_seconds:.0f} s for Part I, {other_seconds:.0f} s for Part II\n\n{Row.HEADER}"
 )
