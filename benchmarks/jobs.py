@@ -103,7 +103,7 @@ if not release.exists():
     archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True)
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
         files.extractall(release, filter="data")
-fights = ec.datasets.load_hyenas()
+fights = ec.datasets.load_hyenas()[:1086]
 pd.DataFrame(fights.matrix, columns=fights.names).to_csv(work / "fights.csv", index=False)
 flies = ec.datasets.simulate_flies(20, 10_000, 1000)
 steps = {"animal": np.repeat(flies.animals, flies.lengths), "state": np.concatenate(flies.arrays)}
