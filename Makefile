@@ -1,4 +1,5 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
+CONIII_PYTHON ?= python3.11
 PROFILE ?= quick
 BIN := .venv/bin
 READY := .venv/installed
@@ -39,9 +40,9 @@ calibration: $(READY)
 seeds: $(READY)
 	$(BIN)/python benchmarks/seeds.py $(ARGS)
 
-# ConIII needs NumPy 1, so it gets an environment of its own.
+# ConIII needs an old SciPy, and so an old Python, in an environment of its own.
 .venv/coniii/installed:
-	$(PYTHON) -m venv .venv/coniii
+	$(CONIII_PYTHON) -m venv .venv/coniii
 	.venv/coniii/bin/pip install --quiet "numpy<2" "scipy<1.12" numba matplotlib multiprocess mpmath \
 		joblib threadpoolctl setuptools wheel
 	CONDA_PREFIX=$(CURDIR)/.venv/coniii .venv/coniii/bin/pip install --quiet --no-build-isolation \

@@ -50,7 +50,8 @@ def test_matched_labels_keep_partitions_and_follow_clusters():
 
 def test_the_planted_hierarchy_is_recovered_and_beats_a_ring(simulated_flies):
     found = ec.best_partitions(ec.transition_counts(simulated_flies, 20)[0], [2, 4, 8])
-    assert min(map(adjusted_rand_score, found, simulated_flies.truth.partitions)) > 0.9
+    planted = simulated_flies.truth.partitions
+    assert min(map(adjusted_rand_score, found, planted, strict=True)) > 0.9
     trials = ec.treeness_trials(simulated_flies, [20], n_surrogates=3).query("levels == 6")
     score = trials.groupby("source")["treeness"].mean()
     assert score["data"] > 0.9 > 0.7 > score["ring"] > score["permuted"]

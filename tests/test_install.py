@@ -17,8 +17,9 @@ def test_every_pinned_version_installs_on_the_oldest_python():
         for each in distributions()
         if (canonicalize_name(each.name), each.version) in pins
     }
+    oldest = (book_root() / ".python-version").read_text().strip()
     assert needs
-    assert not [name for name, pythons in needs.items() if "3.11.0" not in pythons]
+    assert not [name for name, pythons in needs.items() if oldest not in pythons]
 
 
 def test_compiled_code_is_never_stale_where_the_package_cannot_be_written_to(tmp_path):

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from ethocode.errors import require_at_least
 
-Array = NDArray[Any]
-Seed = int | np.random.Generator | None
+type Array = NDArray[Any]
+type Seed = int | np.random.Generator | None
 
 
 def largest_elements(values: Array, n_elements: int) -> Array:

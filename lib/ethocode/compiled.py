@@ -4,18 +4,16 @@ import hashlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Everything that lets loops vectorise, without the licence to assume that no value is infinite.
 FAST_MATH = {"contract", "reassoc", "nsz", "arcp"}
 SHARED = ("compiled.py", "vector_sums.py")  # by the kernels of every package
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile with Numba on first call, cache the machine code, and release the GIL."""
     jit = numba.njit(
         cache=True,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-Options = Mapping[str, Any]
+type Options = Mapping[str, Any]
 
 
 class InputError(ValueError):

@@ -8,7 +8,7 @@ import numpy as np
 from ethocode.arrays import Array
 from ethocode.compiled import compiled
 
-Energy = Callable[[Array], Array]
+type Energy = Callable[[Array], Array]
 
 
 @cache

@@ -99,7 +99,7 @@ class Fights:
     def __len__(self) -> int:
         return len(self.matrix)
 
-    def __getitem__(self, rows: Any) -> "Fights":
+    def __getitem__(self, rows: Any) -> Fights:
         """The fights picked by a slice, a mask or a list of row numbers."""
         picked = {name: values[rows] for name, values in self._per_fight().items()}
         logs = {name: getattr(self, name) for name in LOGS if getattr(self, name) is not None}
@@ -159,11 +159,11 @@ class Fights:
         block = np.unique(self.blocks.numbers, return_inverse=True)[1]
         return np.argsort(rng.permutation(block.max() + 1)[block], kind="stable")
 
-    def resampled_days(self, rng: np.random.Generator) -> "Fights":
+    def resampled_days(self, rng: np.random.Generator) -> Fights:
         """A bootstrap sample: as many days (or other `blocks`), drawn with replacement."""
         return self[resampled_rows(self.blocks.numbers, rng)]
 
-    def most_frequent(self, top: int) -> "Fights":
+    def most_frequent(self, top: int) -> Fights:
         """Keep the `top` individuals in the most fights (ties by name), and the fights they had."""
         require_at_least(1, top=top)
         columns = np.lexsort((np.array(self.names), -self.counts))[:top]
@@ -200,7 +200,7 @@ class Fights:
         return {name: getattr(self, name) for name in PER_FIGHT if getattr(self, name) is not None}
 
 
-FightsLike = Fights | ArrayLike
+type FightsLike = Fights | ArrayLike
 
 
 def names_of(fights: FightsLike) -> tuple[str, ...] | None:

@@ -128,7 +128,7 @@ class Sequences:
     def __len__(self) -> int:
         return len(self.arrays)
 
-    def __getitem__(self, recordings: Any) -> "Sequences":
+    def __getitem__(self, recordings: Any) -> Sequences:
         """The recordings picked by a number, a slice, a mask or a list of numbers."""
         picked = np.atleast_1d(np.arange(len(self))[recordings])
         truth = self.truth and replace(self.truth, moods=tuple(self.truth.moods[i] for i in picked))
@@ -181,12 +181,12 @@ class Sequences:
             return steps
         return f"{steps} (about {float(f'{n_steps * self.step_seconds:.2g}'):,g} s)"
 
-    def by_animal(self) -> list["Sequences"]:
+    def by_animal(self) -> list[Sequences]:
         """One `Sequences` per animal, in order of first appearance."""
         animals = np.array(self.animals)
         return [self[animals == animal] for animal in dict.fromkeys(self.animals)]
 
-    def split_animals(self, held_out: float = 0.2) -> tuple["Sequences", "Sequences"]:
+    def split_animals(self, held_out: float = 0.2) -> tuple[Sequences, Sequences]:
         """The first animals, and the last `held_out` share of them."""
         names = list(dict.fromkeys(self.animals))
         if len(names) < 2:
@@ -194,28 +194,28 @@ class Sequences:
         last = np.isin(self.animals, names[-max(round(held_out * len(names)), 1) :])
         return self[~last], self[last]
 
-    def with_arrays(self, arrays: Iterable[Array]) -> "Sequences":
+    def with_arrays(self, arrays: Iterable[Array]) -> Sequences:
         """Other recordings of the same animals and states, such as a surrogate."""
         return replace(self, arrays=tuple(arrays), truth=None, durations=None)
 
-    def resampled(self, rng: np.random.Generator) -> "Sequences":
+    def resampled(self, rng: np.random.Generator) -> Sequences:
         """A bootstrap sample: as many animals, drawn with replacement."""
         return self[resampled_rows(np.array(self.animals), rng)]
 
-    def merged_like(self, data: "Sequences") -> "Sequences":
+    def merged_like(self, data: Sequences) -> Sequences:
         """With runs merged if `data` never repeats a state at once, and otherwise unchanged."""
         return self if data.repeats else self.collapsed()
 
-    def collapsed(self) -> "Sequences":
+    def collapsed(self) -> Sequences:
         """Merge each run of one state into one step, so that time counts transitions."""
         if not self.repeats:
             return self
         weights = self.durations or [None] * len(self)
-        arrays, durations = zip(*map(runs_of, self.arrays, weights), strict=True)
+        arrays, durations = zip(*map(runs_of, self.arrays, weights, strict=True), strict=True)
         frame = self.frame_seconds if self.durations else self.step_seconds
         return replace(self.in_other_steps(arrays), durations=durations, frame_seconds=frame)
 
-    def in_other_steps(self, arrays: Iterable[Array]) -> "Sequences":
+    def in_other_steps(self, arrays: Iterable[Array]) -> Sequences:
         """As `with_arrays`, for more or fewer steps that fill the same time."""
         other = self.with_arrays(arrays)
         if self.step_seconds is None:
@@ -224,7 +224,7 @@ class Sequences:
         return replace(other, step_seconds=float(seconds))
 
 
-SequencesLike = Sequences | Sequence[ArrayLike]
+type SequencesLike = Sequences | Sequence[ArrayLike]
 
 
 def runs_of(array: Array, durations: Array | None = None) -> tuple[Array, Array]:

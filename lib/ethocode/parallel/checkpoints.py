@@ -52,7 +52,7 @@ def _digest(thing: object) -> bytes:
     identity = io.BytesIO()
     try:
         _OnlyVersionedCode(identity).dump(thing)
-    except (pickle.PicklingError, AttributeError):  # a lambda or a local function has no name
+    except pickle.PicklingError, AttributeError:  # a lambda or a local function has no name
         return b""
     return hashlib.sha256(identity.getbuffer()).digest()
 

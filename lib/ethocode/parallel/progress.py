@@ -1,13 +1,10 @@
 """A progress bar for long work."""
 
 from collections.abc import Iterable
-from typing import TypeVar
 
 from tqdm import tqdm
 
-Result = TypeVar("Result")
 
-
-def progress(steps: Iterable[Result], description: str, total: int) -> Iterable[Result]:
+def progress[Result](steps: Iterable[Result], description: str, total: int) -> Iterable[Result]:
     """Show a progress bar over `steps`, once they have taken more than a moment."""
     return tqdm(steps, description, total, leave=False, position=0, delay=3, mininterval=2)

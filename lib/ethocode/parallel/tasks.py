@@ -8,10 +8,10 @@ from joblib import Parallel, delayed
 from ethocode.parallel.blas import one_blas_thread
 from ethocode.parallel.checkpoints import checkpoints_for, recall, store
 from ethocode.parallel.cluster import cluster_if_named
-from ethocode.parallel.progress import Result, progress
+from ethocode.parallel.progress import progress
 
 
-def run_tasks(
+def run_tasks[Result](
     function: Callable[..., Result],
     tasks: Iterable[tuple[Any, ...]],
     description: str,
@@ -37,6 +37,6 @@ def run_tasks(
     return [results[index] for index in range(len(tasks))]
 
 
-def _on_one_thread(function: Callable[..., Result], task: tuple[Any, ...]) -> Result:
+def _on_one_thread[Result](function: Callable[..., Result], task: tuple[Any, ...]) -> Result:
     with one_blas_thread():  # a worker on another machine doesn't inherit the limit
         return function(*task)

@@ -62,7 +62,7 @@ def plot_size_distributions(fights: Mapping[str, FightsLike], ax: Axes | None = 
         if label == "data":
             errors = np.abs([shares.low, shares.high] - shares.value)[:, seen]
             ax.errorbar(sizes[seen], shares.value[seen], errors, fmt="o", color=BLACK, label=label)
-            largest = sizes[seen].max()
+            largest = int(sizes[seen].max())
             rarest = shares.value[seen].min()
         else:
             [line] = ax.plot(sizes, np.where(seen, shares.value, np.nan), **line_style(label))

@@ -52,6 +52,6 @@ def state(path: Path) -> str:
     """Changes whenever the file does."""
     try:
         status = path.stat()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return "absent"
     return f"{status.st_size} bytes at {status.st_mtime_ns}, {status.st_ctime_ns}"

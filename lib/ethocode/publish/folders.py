@@ -112,7 +112,7 @@ def _replaceable(target: Path, overwrite: bool, command: str) -> list[str]:
         manifest = json.loads((target / MANIFEST).read_text())
         author = manifest["command"]
         digests = dict(manifest["files"])
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise InputError(
             f"{target} doesn't record what was written to it, so edited files can't be told from "
             "the rest. Name another folder with --out."

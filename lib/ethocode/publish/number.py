@@ -38,7 +38,7 @@ class Number:
     sd: float | None = None
 
     @classmethod
-    def mean_of(cls, values: ArrayLike, style: str = ".2f", unit: str = "") -> "Number":
+    def mean_of(cls, values: ArrayLike, style: str = ".2f", unit: str = "") -> Number:
         """The mean and s.d. of some values."""
         known = pd.Series(np.ravel(values), dtype=float).dropna()
         return cls(known.mean(), style, unit, known.std() if len(known) > 1 else None)

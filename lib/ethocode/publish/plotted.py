@@ -19,7 +19,7 @@ COLUMNS = ("panel", "series", "kind", "x", "y", "x2", "y2", "value", "text")
 MOST_PIXELS = 120_000  # in all of a figure's images; beyond that, they are thinned evenly
 
 # An artist, its colour, the kind of mark that it is, and its columns.
-Marks = Iterator[tuple[Any, Any, str, dict[str, Any]]]
+type Marks = Iterator[tuple[Any, Any, str, dict[str, Any]]]
 
 
 def plotted_table(figure: Figure) -> pd.DataFrame:

@@ -16,8 +16,8 @@ from ethocode.parallel.seeds import draw_seeds
 from ethocode.parallel.tasks import run_tasks
 
 # From a fitted model, its in-sample fights and the held-out ones, to rows of results.
-Measure = Callable[[Any, Array, Array], list[dict[str, Any]]]
-Models = Mapping[Any, BaseEstimator | Sequence[BaseEstimator]]
+type Measure = Callable[[Any, Array, Array], list[dict[str, Any]]]
+type Models = Mapping[Any, BaseEstimator | Sequence[BaseEstimator]]
 
 SIZE_LABELS = ("1", "2", "3", "4", "5–6", "7–9", "10+")
 SWEPT = ("sparseness", "penalty", "n_kept")

@@ -72,7 +72,9 @@ def _divergences(data: FightsLike, generated: FightsLike, random_state: Seed) ->
         return kl_divergence(seen, np.where((made == 0) & (seen > 0), UNSEEN_COUNT, made))
 
     rng = np.random.default_rng(random_state)
-    resampled = map(divergence, _resampled_counts(data, rng), _resampled_counts(generated, rng))
+    seen = _resampled_counts(data, rng)
+    made = _resampled_counts(generated, rng)
+    resampled = map(divergence, seen, made, strict=True)
     return np.array([divergence(_size_counts(data), _size_counts(generated)), *resampled])
 
 

@@ -6,7 +6,7 @@ Without dates, another of `Fights.blocks` stands in for it.
 
 from collections.abc import Callable, Sequence
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ from ethocode.data.fights import Fights
 from ethocode.uncertainty import INTERVAL, N_RESAMPLES, Estimate, bootstrap_weights
 
 # One row per day, with the columns ("correct", label) and ("guesses", label).
-Tally: TypeAlias = pd.DataFrame
+type Tally = pd.DataFrame
 
 
 def daily_tally(

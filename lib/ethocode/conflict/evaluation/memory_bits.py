@@ -8,7 +8,7 @@ Zeros count among the values, so a sparse model pays for saying where its non-ze
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,6 @@ from ethocode.conflict.models.base import Guesser
 from ethocode.errors import require_at_least
 from ethocode.information import entropy
 
-Model = TypeVar("Model", bound=Guesser)
 SCALE_BITS = 16
 FULL_PRECISION = 8
 EVERYTHING = np.inf  # as a number of elements kept
@@ -40,7 +39,7 @@ def quantise(values: Array, precision: int) -> Array:
     return step * np.clip(np.round(values / step), lowest, lowest + n_steps)
 
 
-def degrade(
+def degrade[Model: Guesser](
     model: Model, precision: int = FULL_PRECISION, n_elements: float = EVERYTHING, *, sign: int = 0
 ) -> Model:
     """Make a fitted model forget: keep only its largest values, and round them.

@@ -6,7 +6,7 @@ from ethocode.arrays import Array, Seed
 from ethocode.data.fights import Fights, FightsLike, as_matrix
 from ethocode.errors import TooLittleDataError, require_at_least
 
-Split = tuple[Array, Array]
+type Split = tuple[Array, Array]
 PAPER_IN_SAMPLE = 500
 MOST_HELD_OUT = 3000
 

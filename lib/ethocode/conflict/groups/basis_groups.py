@@ -7,7 +7,7 @@ import numpy as np
 
 from ethocode.arrays import Array, largest_elements
 
-Group = tuple[int, ...]
+type Group = tuple[int, ...]
 
 
 def basis_groups(components: Array, n_elements: int = 30) -> list[Group]:

@@ -140,7 +140,7 @@ def hyena_tables() -> dict[str, pd.DataFrame]:
         return _read_converted(converted)
     except FileNotFoundError:
         print("Converting the hyena data, once only: about 90 s and 2 GB.", file=sys.stderr)
-    except (OSError, EOFError, ValueError, zipfile.BadZipFile, zlib.error):
+    except OSError, EOFError, ValueError, zipfile.BadZipFile, zlib.error:
         print(f"{converted} is damaged. Converting again: about 90 s and 2 GB.", file=sys.stderr)
     converted.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=converted.parent) as scratch:

@@ -129,7 +129,7 @@ def _require_readable(
 
 def _start_converting(
     notebooks: list[Notebook], parameters: Mapping[str, Mapping[str, Any]]
-) -> "subprocess.Popen[bytes] | None":
+) -> subprocess.Popen[bytes] | None:
     """Convert the hyenas, if they are wanted, beside the notebooks that don't need them."""
     fights = (parameters[n.name] for n in notebooks if kind_of(n) == "conflict")
     wanted = any(own.get("dataset", "hyenas") == "hyenas" for own in fights)

@@ -30,13 +30,13 @@ def check_exercise(chapter: str, function: Callable[..., Any]) -> None:
         return [eval(f"{name}({case})", names) for case in exercise.cases]
 
     yours = results()
-    faults = list(map(_fault, yours, results(exercise.solution)))
+    faults = list(map(_fault, yours, results(exercise.solution), strict=True))
     if not any(faults):
         print("Correct.")
         return
     for hint, source in exercise.mistaken.items():
         with np.errstate(all="ignore"):  # a slip may divide by zero
-            is_that_slip = not any(map(_fault, yours, results(source)))
+            is_that_slip = not any(map(_fault, yours, results(source), strict=True))
         if is_that_slip:
             print(f"Not yet: {hint}")
             return

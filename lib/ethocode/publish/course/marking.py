@@ -79,7 +79,7 @@ def _handed_in(path: Path) -> dict[str, Any]:
             | {"answers": dict(record["answers"])}
             for record in records
         ]
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, RecursionError:
         raise InputError("It is damaged, or isn't a notebook.") from None
     if not kept:
         raise InputError("It has no answers. Its last cell must be run before it is saved.")

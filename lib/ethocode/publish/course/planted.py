@@ -14,7 +14,7 @@ from ethocode.data.simulated.society import simulate_society
 from ethocode.data.source import Source
 from ethocode.publish.course.questions import Amount, Groups, Members, Question
 
-Drawn = tuple[dict[str, Any], dict[str, Question]]
+type Drawn = tuple[dict[str, Any], dict[str, Question]]
 LETTERS = tuple("ABCDEF")
 SOURCE = Source("simulated for an assignment", simulated=True)
 

@@ -74,7 +74,7 @@ class Amount:
         return float(np.interp(error, [self.near, self.far], [1, 0]))
 
 
-Question = Members | Groups | Amount
+type Question = Members | Groups | Amount
 
 
 def _items(answer: Any) -> list[Any]:

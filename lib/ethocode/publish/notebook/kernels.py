@@ -57,7 +57,7 @@ class _Nursery:
         self.process = subprocess.Popen(command, text=True, start_new_session=True, **pipes)
         weakref.finalize(self, self.process.communicate)  # which closes its input
 
-    def fork(self, arguments: list[str]) -> "_Kernel":
+    def fork(self, arguments: list[str]) -> _Kernel:
         assert self.process.stdin and self.process.stdout
         print(json.dumps(arguments), file=self.process.stdin, flush=True)
         return _Kernel(int(self.process.stdout.readline()), self)

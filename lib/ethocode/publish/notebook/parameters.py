@@ -64,7 +64,7 @@ def convert(name: str, value: Any, kind: str) -> Any:
     """`value`, as typed on a command line or as given in Python, as one of `KINDS`."""
     try:
         converted = _as_kind(value, kind)
-    except (TypeError, ValueError, yaml.YAMLError):
+    except TypeError, ValueError, yaml.YAMLError:
         raise InputError(f"{name} takes {KINDS[kind]}, not {value!r}.") from None
     if kind == "int" and converted < 0:
         raise InputError(f"{name} can't be negative, but is {value!r}.")

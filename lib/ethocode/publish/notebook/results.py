@@ -101,7 +101,7 @@ class Results:
         return title_of(self.notebook)
 
     @classmethod
-    def read(cls, folder: Path, name: str) -> "Results":
+    def read(cls, folder: Path, name: str) -> Results:
         """The results that `write` left in `folder`."""
         return cls(name, nbformat.read(folder / f"{name}.ipynb", as_version=4))
 

@@ -71,7 +71,7 @@ def _is_current(folder: Path, name: str, wanted: str) -> bool:
     try:
         stamp = json.loads((folder / STAMP).read_text())
         json.loads((folder / f"{name}.ipynb").read_bytes())
-    except (OSError, ValueError):  # missing or damaged
+    except OSError, ValueError:  # missing or damaged
         return False
     unchanged = (state(Path(path)) == seen for path, seen in stamp["files read"].items())
     return stamp["fingerprint"] == wanted and all(unchanged)

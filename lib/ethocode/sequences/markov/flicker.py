@@ -61,7 +61,8 @@ def without_flicker(sequences: SequencesLike) -> Sequences:
     )
     source = replace(recordings.source, notes=(*recordings.source.notes, note))
     if recordings.repeats:
-        return replace(recordings.in_other_steps(map(np.repeat, arrays, durations)), source=source)
+        frames = map(np.repeat, arrays, durations, strict=True)
+        return replace(recordings.in_other_steps(frames), source=source)
     return replace(recordings.in_other_steps(arrays), durations=durations, source=source)
 
 

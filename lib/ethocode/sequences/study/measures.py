@@ -48,7 +48,7 @@ def repertoire(bouts: Sequences) -> pd.DataFrame:
     """By state: its number of ``bouts``, its `USAGE` and its mean `BOUT_LENGTH`."""
     states = np.concatenate(bouts.arrays)
     number = np.bincount(states, minlength=bouts.n_states)
-    time = number
+    time: Array = number
     if bouts.durations is not None:
         time = np.bincount(states, np.concatenate(bouts.durations), bouts.n_states)
     known = has_lengths(bouts) & (number >= FEWEST_BOUTS)

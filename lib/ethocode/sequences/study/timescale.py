@@ -184,7 +184,8 @@ def _as_frames(sequences: SequencesLike) -> tuple[Sequences, float]:
     per_frame = (
         1 if bouts.step_seconds is None else bouts.step_seconds * bouts.lengths.sum() / n_frames
     )
-    frames = replace(bouts.with_arrays(map(np.repeat, bouts.arrays, samples)), durations=None)
+    arrays = map(np.repeat, bouts.arrays, samples, strict=True)
+    frames = replace(bouts.with_arrays(arrays), durations=None)
     return frames, stride * per_frame
 
 

@@ -35,7 +35,7 @@ MOMENTUM = 0.65
 
 # A start is (ridge, gain): a ridge regression, times the gain. The ridge is relative to each
 # vector's own length, so short vectors get their chance; a gain over 1 starts them further "on".
-Starts = tuple[tuple[float, float], ...]
+type Starts = tuple[tuple[float, float], ...]
 STARTS: Starts = ((1.0, 0.0), (0.4, 1.5))
 
 

@@ -16,7 +16,7 @@ from ethocode.data.readers.foreign import refuse_foreign_file
 from ethocode.errors import InputError
 
 DAMAGED = (ValueError, OSError, EOFError, IndexError, zlib.error, zipfile.BadZipFile)
-Choose = Callable[[list[str]], list[str]]
+type Choose = Callable[[list[str]], list[str]]
 ARRAY_SUFFIXES = (".npy", ".npz", ".mat", ".h5", ".hdf5")
 
 

@@ -17,7 +17,7 @@ from ethocode.data.sequences import runs_of
 from ethocode.data.source import Caution
 from ethocode.errors import InputError, TooLittleDataError
 
-State = str | int
+type State = str | int
 FLICKER = 0.2  # the share of runs that last one frame, above which the reader says so
 
 

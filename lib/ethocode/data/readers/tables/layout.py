@@ -14,7 +14,7 @@ from ethocode.errors import InputError
 DELIMITERS = ",;\t|"
 ONE_COLUMN = "\x1f"  # a delimiter that no file has, so that cells may hold lists
 PREVIEW_ROWS = 300
-Rows = Sequence[Sequence[str]]
+type Rows = Sequence[Sequence[str]]
 
 
 def preview(text: str, delimiter: str) -> list[list[str]]:

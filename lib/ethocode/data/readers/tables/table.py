@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 
@@ -12,9 +12,9 @@ from ethocode.data.readers.tables.times import NO_DATE, moments
 from ethocode.data.readers.tables.vocabulary import key, word
 from ethocode.errors import InputError, require_choice
 
-TableSource: TypeAlias = str | Path | pd.DataFrame
-Columns = str | Sequence[str] | None
-Where = Mapping[str, Any] | None
+type TableSource = str | Path | pd.DataFrame
+type Columns = str | Sequence[str] | None
+type Where = Mapping[str, Any] | None
 DITTO = ['"', "〃", "''", "”", "“"]
 BLANKS = {
     "above": "If that means the same as above, give",

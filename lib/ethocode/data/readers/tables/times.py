@@ -124,7 +124,7 @@ def _day(text: str, order: str) -> Any:
         year += 2000 if 2000 + year <= datetime.now().year else 1900
     try:
         day = date(year, int(field["m"]), int(field["d"]))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     weekday_agrees = not names & set(WEEKDAYS) or WEEKDAYS[day.weekday()] in names
     return day if weekday_agrees and 1800 <= year <= 2200 else None
