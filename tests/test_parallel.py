@@ -1,3 +1,7 @@
+import subprocess
+import sys
+import threading
+
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
@@ -90,3 +94,29 @@ def test_blas_stays_on_one_thread_until_the_last_of_two_overlapping_blocks_ends(
             first.__exit__(None, None, None)
             assert n_threads() == {1}
         assert n_threads() == {2}
+
+
+def test_tasks_and_their_progress_bar_start_no_process():
+    script = (
+        "import psutil; from ethocode.parallel.tasks import run_tasks\n"
+        "print(run_tasks(abs, [(-1,), (-2,)], '', n_jobs=2), psutil.Process().children())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[1, 2] []\n"
+
+
+def test_a_failure_is_raised_at_once_and_the_waiting_tasks_never_start():
+    started = {}
+    raised = threading.Event()
+
+    def fail_first(number):
+        started[number] = threading.current_thread()
+        if number == 0:
+            raise ZeroDivisionError
+        raised.wait(60)
+
+    with pytest.raises(ZeroDivisionError):
+        run_tasks(fail_first, [(number,) for number in range(50)], "", n_jobs=2)
+    raised.set()
+    for thread in list(started.values()):
+        thread.join()
+    assert set(started) <= {0, 1, 2}

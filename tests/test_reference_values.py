@@ -15,7 +15,7 @@ def test_hyena_tables(hyenas):
     assert (hyenas.sizes.min(), hyenas.sizes.max()) == (1, 16)
     assert (hyenas.names[0], hyenas.counts[0]) == ("bo", 188)
     assert hyenas.attribute("rank")["bsh"] == 1
-    assert (np.diff(hyenas.times) >= np.timedelta64(0)).all()
+    assert (np.diff(hyenas.times) >= np.timedelta64(0, "s")).all()
     other = ec.datasets.load_hyenas("happy.zebra", 2015)
     assert (other.shape, other.matrix.sum()) == ((821, 47), 2600)
 

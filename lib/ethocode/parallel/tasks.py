@@ -1,14 +1,13 @@
 """Independent tasks run side by side, with progress, and give the same result on any workers."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
-
-from joblib import Parallel, delayed
 
 from ethocode.parallel.blas import one_blas_thread
 from ethocode.parallel.checkpoints import checkpoints_for, recall, store
-from ethocode.parallel.cluster import cluster_if_named
 from ethocode.parallel.progress import progress
+from ethocode.parallel.workers import workers
 
 
 def run_tasks[Result](
@@ -26,9 +25,8 @@ def run_tasks[Result](
     kept = checkpoints_for(function, tasks)
     results = recall(kept)
     waiting = [index for index in range(len(tasks)) if index not in results]
-    with one_blas_thread(), cluster_if_named():
-        calls = (delayed(_on_one_thread)(function, tasks[index]) for index in waiting)
-        finished = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator")(calls)
+    with one_blas_thread(), workers(n_jobs) as map_over:
+        finished = map_over(partial(_on_one_thread, function), (tasks[index] for index in waiting))
         watched = progress(finished, description, len(waiting))
         for index, result in zip(waiting, watched, strict=True):
             results[index] = result
