@@ -22,6 +22,8 @@ from harness import blas_kernels
 ROOT = Path(__file__).resolve().parents[1]
 RELEASE = "0938446"
 COMMAND = "import sys; from ethocode.cli import main; sys.exit(main())"
+# The default when 0.1.0 was made. With today's, each of its kernels would take 2 s more to stop.
+AS_RELEASED = "import multiprocessing; multiprocessing.set_start_method('fork')"
 SCORING = """
 import ethocode as ec, pathlib, time
 fights = ec.datasets.simulate_society(470, 500)
@@ -103,6 +105,7 @@ if not release.exists():
     archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True)
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
         files.extractall(release, filter="data")
+(release / "lib" / "sitecustomize.py").write_text(AS_RELEASED)
 fights = ec.datasets.load_hyenas()[:1086]
 pd.DataFrame(fights.matrix, columns=fights.names).to_csv(work / "fights.csv", index=False)
 flies = ec.datasets.simulate_flies(20, 10_000, 1000)

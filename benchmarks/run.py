@@ -1,6 +1,7 @@
 """Time the library beside its peers, on one thread each, and print Markdown tables."""
 
 import argparse
+import multiprocessing
 import os
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from threadpoolctl import threadpool_limits
 sys.path.append(str(Path(__file__).parents[1] / "tests"))  # the plain oracles are the baselines
 scratch = tempfile.TemporaryDirectory()
 os.environ["NUMBA_CACHE_DIR"] = scratch.name  # compile afresh, so that compiling can be timed
+multiprocessing.set_start_method("fork")  # or embo's pool would run this script again
 
 import conflict  # noqa: E402
 import ethocode as ec  # noqa: E402
