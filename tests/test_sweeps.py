@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 from distributed import Client, LocalCluster
+from pypdf import PdfReader
 
 from ethocode.cli import main
 from ethocode.publish.notebook import stored
@@ -64,6 +65,8 @@ def test_a_sweep_on_a_cluster_lists_each_verdict(tmp_path, no_data, monkeypatch)
     claims = pd.read_csv(tmp_path / "out/claims.csv")
     assert claims["shown_lag"].tolist() == [5, 20]
     assert [each.text for each in page.select(".verdicts b")] == claims["verdict"].tolist()
+    [drawn] = PdfReader(tmp_path / "out/figures" / f"{claims['name'][0]}.pdf").pages
+    assert "what was found" in drawn.extract_text()
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,7 @@ def plot_ethogram(recording: Array, ax: Axes | None = None) -> Axes:
         markeredgewidth=0,
     )
     ax.set(xlabel="time (steps)", ylabel="state number", xlim=(0, len(recording)))
+    ax.locator_params(axis="y", integer=True)
     return ax
 
 

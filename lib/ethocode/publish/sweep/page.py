@@ -49,8 +49,8 @@ def write_page(
     figures = {}
     for quantity in progress(quantities, "Drawing", len(quantities)):
         rows = values[values["name"].isin([quantity, *(quantity + end for end in COMPANIONS)])]
-        title = claims[quantity]["claim"] if quantity in claims else quantity
-        figure = _draw(rows, quantity, name, list(done), title, stamp)
+        claim = claims[quantity]["claim"] if quantity in claims else None
+        figure = _draw(rows, quantity, name, list(done), claim, stamp)
         figures[quantity] = base64.b64encode(as_png(figure, 120)).decode()
         stem = folder / "figures" / file_name(quantity)
         Path(f"{stem}.pdf").write_bytes(as_pdf(figure))
@@ -76,7 +76,7 @@ def _in_common(runs: Mapping[str, Results]) -> str:
 
 
 def _draw(
-    rows: pd.DataFrame, quantity: str, name: str, labels: list[str], title: str, stamp: str
+    rows: pd.DataFrame, quantity: str, name: str, labels: list[str], claim: str | None, stamp: str
 ) -> Figure:
     figure = Figure(figsize=(NARROW, 3.1))
     ax = figure.subplots()
@@ -103,17 +103,18 @@ def _draw(
                 x[order], own["value"], marker + ("-" if ordered else ""), c=colour, label=label
             )
     if len(ax.lines) > 1:
-        ax.legend(reverse=True)
+        ax.legend(reverse=True, loc="upper left", bbox_to_anchor=(1, 1))
     if ordered and x.min() > 0 and x.max() >= 30 * x.min():
         log_axis(ax, plain(name))
     elif ordered:
         ax.locator_params(axis="x", integer=bool((x % 1 == 0).all()))
         ax.ticklabel_format(axis="x", useOffset=False)
     unit = rows["unit"].iloc[0]
-    ax.set(xlabel=plain(name), ylabel=plain(f"{quantity} ({unit})" if unit else quantity))
+    measured = "what was found" if claim else quantity  # a claim's own name isn't a measure
+    ax.set(xlabel=plain(name), ylabel=plain(f"{measured} ({unit})" if unit else measured))
     if unit == "share":
-        percent_axis(ax.yaxis, plain(quantity))
-    ax.set_title(plain(textwrap.fill(title, 58)), size=9.5)
+        percent_axis(ax.yaxis, plain(measured))
+    ax.set_title(plain(textwrap.fill(claim or quantity, 58)), size=9.5)
     if stamp:
         figure.supxlabel(textwrap.fill(f"Data: {stamp}", 85), x=0.995, ha="right", size=8, c=GREY)
     return figure
