@@ -3,14 +3,20 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 import nbformat
+import nbval.kernel
 import numpy as np
 import pytest
 from hypothesis import settings
+from jupyter_client import KernelManager
 
 import ethocode as ec
+from ethocode.publish.notebook.kernels import own_address
 
 settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# nbval has no option for this, and the kernels of two test workers would race for TCP ports.
+nbval.kernel.KernelManager = lambda **options: KernelManager(**options, **own_address())
 
 
 @pytest.fixture(autouse=True)

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import threading
+import uuid
 import weakref
 from contextlib import suppress
 from functools import lru_cache
@@ -24,10 +25,22 @@ class ThisPython(AsyncKernelManager):
 
     def __init__(self, **options: Any) -> None:
         specs = KernelSpecManager(kernel_dirs=[])
+        options |= own_address()
         super().__init__(kernel_spec_manager=specs, transport_encryption="auto", **options)
         if sys.platform == "linux":  # elsewhere, forking is unsafe or impossible
             self.provisioner = _Forked(kernel_spec=self.kernel_spec, parent=self)
         _managers.add(self)
+
+
+def own_address() -> dict[str, str]:
+    """Options that give a kernel an address which nothing else can be given.
+
+    Jupyter picks TCP ports and lets them go, so another kernel may take one before it is bound.
+    Linux's abstract sockets, named with "@", need no port, and no file in a folder with a short path.
+    """
+    if sys.platform != "linux":
+        return {}
+    return {"transport": "ipc", "ip": f"@ethocode-{uuid.uuid4()}"}
 
 
 def kill_kernels() -> None:
