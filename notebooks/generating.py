@@ -338,9 +338,11 @@ def effects(held_out, fitted, made):
     return found | {"T": t_interval(T.value, T.error, n_samples)}
 
 
-def if_settled(rival):
-    pair = (attempts[name] for name in ("sparse code", rival))
-    return {} if all(run and run.converged for run in pair) else {"holds": None}
+def judged_if_settled(rival, found, **judgement):
+    if {"sparse code", rival} <= settled.keys():
+        return judgement | {"found": found}
+    doubt = "but a model's chains didn't settle, so this can't be trusted"
+    return judgement | {"found": f"{found}, {doubt}", "holds": None}
 
 
 shuffled = ec.null_fights(fights, seed, anywhere=True)
@@ -374,22 +376,28 @@ for name, rival, words, published in (
         name,
         f"The sparse code matches fight sizes better than {words}.",
         published=published,
-        found=f"a lead of {ec.interval(real[rival], '.2f')} bits",
         control=f"{ec.interval(null[rival], '.2f')} in shuffled fights",
         rule="Both models' chains settle, and the interval of the difference in divergence, over "
         "days, is above zero.",
-        **judged(above, real[rival], null[rival]) | if_settled(rival),
+        **judged_if_settled(
+            rival,
+            found=f"a lead of {ec.interval(real[rival], '.2f')} bits",
+            **judged(above, real[rival], null[rival]),
+        ),
         unit="bits",
     )
 page.claim(
     "other_statistics",
     "On other collective statistics, the paper's two models do about equally well.",
     published="about equal",
-    found=f"errors that differ by a factor of up to {ec.interval(real['factor'], '.1f')}",
     control=f"{ec.interval(null['factor'], '.1f')} in shuffled fights",
     rule="Their chains settle, and for the statistic on which they differ most, the interval over "
     "days is below 2.",
-    **judged(below, real["factor"], null["factor"], 2) | if_settled("spin glass"),
+    **judged_if_settled(
+        "spin glass",
+        found=f"errors that differ by a factor of up to {ec.interval(real['factor'], '.1f')}",
+        **judged(below, real["factor"], null["factor"], 2),
+    ),
     unit="ratio",
 )
 page.estimate(

@@ -286,7 +286,7 @@ page.record(
     n_units=n_units,
     forgetting_range=f"{forgetting['LSTM'].min():.1f} to {forgetting['LSTM'].max():.0f}",
 )
-bits = pd.Series({name: ec.cross_entropy(each) for name, each in surprises.items()})
+bits = by_recording.mean()  # each recording counts once, as in the figure and the gains
 gain = by_recording.rsub(by_recording["Markov, order 1"], axis=0)
 table = {
     "bits per step": bits,

@@ -58,6 +58,7 @@ def generating(run):
     yield "never settle", chains.loc["spin glass", "settled"] == "no"
     yield "R-hat is the largest", chains["R-hat"].idxmax() == "spin glass"
     yield "is undecided", verdict(run, "sizes") == "undecided"
+    assert "didn't settle" in run.claims["sizes"]["found"]
 
 
 def memory(run):
@@ -118,6 +119,8 @@ def hierarchy(run):
 
 def networks(run):
     gains = table(run, "scores")["gain over order 1"]
+    bits = table(run, "scores")["bits per step"]
+    assert np.allclose(gains, bits["Markov, order 1"] - bits, rtol=0, atol=1e-6)
     yield "the best that a network can do is to tie", gains[["ReLU", "GRU", "LSTM"]].max() < 0.002
 
 
