@@ -19,6 +19,12 @@ settings.load_profile("seeded")
 nbval.kernel.KernelManager = lambda **options: KernelManager(**options, **own_address())
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call():
+    # Kernels are forked from one process only while the environment stays the same.
+    os.environ.pop("PYTEST_CURRENT_TEST")
+
+
 @pytest.fixture(autouse=True)
 def close_figures():
     yield

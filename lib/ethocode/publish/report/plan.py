@@ -9,7 +9,7 @@ from ethocode.data.fights import Fights
 from ethocode.data.sequences import Sequences
 from ethocode.publish.notebook.results import Results
 
-Plan = dict[str, dict[str, Any] | str]
+type Plan = dict[str, dict[str, Any] | str]
 MOST_INDIVIDUALS = 300  # analysed unless the user asks for more with `top`
 FEWEST_DAYS = 10
 FEWEST_STEPS = 100

@@ -11,8 +11,8 @@ import jax.numpy as jnp
 from jax import Array
 from jax.nn import relu, sigmoid
 
-Memory = tuple[Array, Array]
-Gates = dict[str, Array]
+type Memory = tuple[Array, Array]
+type Gates = dict[str, Array]
 
 
 def relu_step(memory: Memory, drive: Array, weights: Array) -> tuple[Memory, Gates]:

@@ -25,7 +25,7 @@ from ethocode.sequences.markov.transitions import transition_counts
 from ethocode.sequences.networks.cells import CELLS, Gates, Memory
 from ethocode.sequences.networks.streams import Streams
 
-Parameters = dict[str, Any]
+type Parameters = dict[str, Any]
 N_STREAMS = 32  # the training data is cut into this many pieces, which are read side by side
 WINDOW = 64  # errors are traced back this many steps, though the memory is carried on
 LEARNING_RATE = 0.02
