@@ -141,30 +141,16 @@ def test_the_finch_is_not_needed_for_the_real_edition(no_data, monkeypatch):
     assert edition._real_data_ready()
 
 
-@pytest.fixture
-def songs():
+def test_the_finch():
     try:
-        return ec.datasets.load_finch()
+        songs = ec.datasets.load_finch()
     except ec.DataUnavailableError:
         pytest.skip("the finch is absent")
-
-
-def test_the_finch(songs):
     lines = downloads.fetch("finch").read_text().split()
     sung = ["".join(str(songs.states[step]) for step in song) for song in songs.arrays]
     assert sung == [line[1:-1] for line in lines]
     assert (len(songs), songs.n_states, songs.lengths.sum()) == (613, 20, 97_914)
     assert len(set(songs.animals)) == 1
-
-
-@pytest.mark.slow
-def test_four_clusters_decide_nothing_about_a_hierarchy(songs):
-    finest = ec.hierarchy_test(songs, 20, max_clusters=7)
-    assert finest.n_clusters == 4
-    assert finest.leads["ring"].high < 0  # which must not count against it
-    run = ec.rerun("hierarchy", show=[], dataset="finch", lag=20, profile="smoke")
-    assert run.claims["tree"]["verdict"] == "undecided"
-    assert "five distinct clusters" in run.claims["tree"]["found"]
 
 
 @pytest.mark.slow

@@ -110,3 +110,17 @@ def test_only_a_planted_hierarchy_is_called_nested(case, fewest, most):
 def test_too_little_data_to_test_for_a_hierarchy_is_refused():
     with pytest.raises(ec.TooLittleDataError, match="12 animals"):
         ec.hierarchy_test(ec.datasets.simulate_flies(2, 1000, 16), 100)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_four_moods_are_enough_to_tell_a_tree_from_none(seed):
+    def test(nested):
+        flies = ec.datasets.simulate_flies(
+            20, n_states=32, timescales=(600, 150), nested=nested, random_state=seed
+        )
+        return ec.hierarchy_test(flies, 100, max_clusters=7)
+
+    tree = test(nested=True)
+    assert tree.n_clusters == 4
+    assert tree.nested
+    assert not test(nested=False).nested
