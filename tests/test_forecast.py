@@ -76,13 +76,25 @@ def test_a_saved_forecaster_makes_the_same_forecasts(fitted, small_society, tmp_
 
 
 @given(fight_tables)
-def test_a_tally_keeps_up_as_if_refitted(fights):
-    first = np.ones_like(fights[:1])
-    stepwise = online.TallyModel(0.5).fit(first).partial_fit(fights)
-    whole = online.TallyModel(0.5).fit(np.vstack([first, fights]))
-    assert stepwise.tally_ == pytest.approx(whole.tally_)
+def test_a_tally_is_the_faded_sum_of_the_fights_before(fights):
+    expected = [0.5 ** np.arange(row)[::-1] @ fights[:row] for row in range(len(fights))]
+    assert online.tallies_before(fights, 0.5) == pytest.approx(np.array(expected))
 
 
 def test_recency_names_whoever_fought_last_and_breaks_ties_by_the_fight_before():
-    model = online.TallyModel(0.5).fit([[1, 0, 0, 1]] * 9 + [[0, 0, 1, 0], [0, 1, 1, 0]])
-    assert model.guess([[1, 0, 0, 0], [0, 0, 1, 0]]).tolist() == [[0, 0, 1, 0], [0, 1, 0, 0]]
+    earlier = [[1, 0, 0, 1]] * 9 + [[0, 0, 1, 0], [0, 1, 1, 0]]
+    for later, right in (([0, 0, 1, 0], 1), ([0, 1, 0, 0], 0), ([0, 1, 1, 0], 2)):
+        marks = online.rivals_in_turn(np.array([*earlier, later], np.uint8), len(earlier))
+        assert marks["recency"].tolist() == [right]
+        assert marks["frequency"].tolist() == [0]
+
+
+@pytest.mark.parametrize("first", [1, 150])
+def test_rivals_guess_together_as_they_would_one_fight_at_a_time(small_society, first):
+    fights = small_society.matrix.copy()
+    fights[[0, 170, -1]] = [[1], [0], [0]]
+    observers = {f"span {span}": ec.ExemplarModel(span) for span in online.EXEMPLAR_SPANS}
+    expected = ec.predict_each_next(observers, fights, first)
+    found = online.rivals_in_turn(fights, first)[list(observers)]
+    assert found.index.equals(expected.index)
+    assert found.to_numpy() == pytest.approx(expected.to_numpy())

@@ -19,6 +19,7 @@ SHARPNESS = 2
 FAMILIARITY = 0.25  # busy individuals get votes merely for being busy, and this discounts them
 DEVELOPED_ON = (("talek", 1989), ("talek", 1997), ("talek", 2013), ("happy.zebra", 2015))
 BLOCK_CELLS = 2**22
+MOST_AT_ONCE = 128  # guesses, which are then near in time and recall much the same fights
 
 
 class ExemplarModel(Guesser):
@@ -63,14 +64,28 @@ class ExemplarModel(Guesser):
         self.fights_ = fights.copy()
 
     def joining_cost(self, others: Array) -> Array:
-        past = self.fights_[-int(min(100 * self.span, len(self.fights_))) :].astype(float)
-        freshness = np.exp(-np.arange(len(past))[::-1] / self.span)
-        counts = freshness @ past + 1
-        votes = []
-        for part in np.array_split(others, len(others) * len(past) // BLOCK_CELLS + 1):
-            alike = similarity(part, past)
-            votes.append((alike**SHARPNESS * freshness) @ past / counts**FAMILIARITY)
-        return -np.log(np.vstack(votes) + 1e-50 * counts)  # with no votes, the busiest
+        return self._costs_knowing(others, np.full(len(others), len(self.fights_)))
+
+    def _costs_knowing(self, others: Array, n_known: Array) -> Array:
+        """`joining_cost`, if each row were asked when only the first `n_known` fights had been seen."""
+        reach = int(min(100 * self.span, len(self.fights_)))
+        too_old = max(n_known.min(initial=len(self.fights_)) - reach, 0)
+        fights = self.fights_[too_old:].astype(float)
+        fading = np.exp(-np.arange(reach) / self.span)
+        n_at_once = np.clip(BLOCK_CELLS // reach, 1, MOST_AT_ONCE)
+        costs = np.empty(others.shape)
+        for first in range(0, len(others), n_at_once):
+            rows = slice(first, first + n_at_once)
+            moments, moment_of = np.unique(n_known[rows] - too_old, return_inverse=True)
+            recalled = np.arange(max(moments[0] - reach, 0), moments[-1])
+            past = fights[recalled[0] : moments[-1]]
+            ages = moments[:, None] - 1 - recalled
+            freshness = np.where((ages >= 0) & (ages < reach), fading.take(ages, mode="clip"), 0)
+            counts = (freshness @ past + 1)[moment_of]
+            weights = similarity(others[rows], past) ** SHARPNESS * freshness[moment_of]
+            votes = weights @ past / counts**FAMILIARITY
+            costs[rows] = -np.log(votes + 1e-50 * counts)  # with no votes, the busiest
+        return costs
 
 
 def similarity(in_view: Array, past: Array) -> Array:

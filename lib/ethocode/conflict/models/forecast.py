@@ -162,7 +162,11 @@ class ForecastModel(BaseEstimator):
 def clues_about(in_view: Array, past: Array, ages: Array) -> Array:
     """Shape (n_guesses, n_individuals, 30), from `past` fights that are so many minutes old."""
     fading = np.exp(-ages / SPANS[:, None])
-    alike = similarity(in_view, past)[:, None]
+    alike = similarity(in_view, past)
+    squared = alike * alike
+    relevance = np.stack([in_view @ past.T, squared, squared * squared * alike])
+    faded = (relevance[:, :, None] * fading).reshape(3 * len(in_view) * len(SPANS), len(past))
+    with_them, like_this, much_like_this = (faded @ past).reshape(3, -1, len(SPANS), past.shape[1])
     own = np.broadcast_to(fading @ past, (len(in_view), len(SPANS), past.shape[1]))
     n_participants = in_view.sum(axis=1)[:, None, None] + 1
     # What is added before each logarithm sets how faint a memory can still matter.
@@ -170,9 +174,9 @@ def clues_about(in_view: Array, past: Array, ages: Array) -> Array:
         np.log(own + 0.05),
         np.log(own + 1),
         np.log(own + 0.05) * np.log(n_participants),
-        np.log((in_view @ past.T)[:, None] * fading @ past + 0.05),
-        np.log(alike**2 * fading @ past + 0.01),
-        np.log(alike**5 * fading @ past + 0.003),
+        np.log(with_them + 0.05),
+        np.log(like_this + 0.01),
+        np.log(much_like_this + 0.003),
     ]
     return np.concatenate(clues, axis=1).transpose(0, 2, 1)
 

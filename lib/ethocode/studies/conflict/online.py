@@ -1,7 +1,7 @@
 """The forecaster against its rivals, and against itself with less memory."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,12 +10,12 @@ from matplotlib.axes import Axes
 from ethocode.arrays import Array
 from ethocode.conflict.evaluation.daily_tally import Tally, tally_marks
 from ethocode.conflict.evaluation.memory_bits import bits_to_reach, memory_bits
-from ethocode.conflict.evaluation.next_fight import predict_each_next
 from ethocode.conflict.evaluation.splits import in_sample_size
-from ethocode.conflict.models.base import Guesser
 from ethocode.conflict.models.exemplar import ExemplarModel
 from ethocode.conflict.models.forecast import ForecastModel
-from ethocode.data.fights import Fights, FightsLike
+from ethocode.conflict.models.marking import hide_each, share_of_guess
+from ethocode.data.fights import Fights
+from ethocode.parallel.blas import one_blas_thread
 from ethocode.parallel.tasks import run_tasks
 from ethocode.plots.colours import BLACK, colour_of
 from ethocode.plots.memory import BITS_LABEL
@@ -23,33 +23,40 @@ from ethocode.plots.style import axes, legend_label, log_axis, percent_axis
 from ethocode.studies.conflict.observer_memory import ENOUGH
 
 RIVALS = ("exemplars", "recency", "frequency")
+FADES = {"recency": 0.5, "frequency": 1}
 EXEMPLAR_SPANS = (1, 3, 10, 30, 100, 1000)  # fights
 TIME_BITS = 20  # enough to tell any minute of two years
 
 
-class TallyModel(Guesser):
-    """Names whoever has the highest tally, whoever is in view. Each fight multiplies it by `fade`.
+def tallies_before(fights: Array, fade: float) -> Array:
+    """[f, i]: i's tally of the fights before f. Each fight multiplies every tally by `fade`.
 
     At 1 it is the frequency model, kept up to date. At a half, a fight outweighs all those before
-    it, so it names whoever fought last, and breaks ties by the fights before.
+    it, so the highest tally is of whoever fought last, and the fights before break ties.
     """
+    tallies = np.zeros(fights.shape)
+    for row in range(1, len(fights)):
+        tallies[row] = fade * tallies[row - 1] + fights[row - 1]
+    return tallies
 
-    def __init__(self, fade: float = 1.0) -> None:
-        self.fade = fade
 
-    def learn(self, fights: Array) -> None:
-        """Add up each individual's fights."""
-        self.tally_ = self.fade ** np.arange(len(fights))[::-1] @ fights
+def rivals_in_turn(fights: Array, first: int) -> pd.DataFrame:
+    """What `predict_each_next` gives for exemplars of each span, and for whoever has the highest
+    tally. None of them is fitted, so all of a rival's guesses can be made together."""
+    fight, hidden, others = hide_each(fights[first:])
 
-    def partial_fit(self, X: FightsLike, y: None = None) -> Self:
-        """Take in some more fights."""
-        for fight in self._checked(X):
-            self.tally_ = self.fade * self.tally_ + fight
-        return self
+    def marks(costs: Array) -> Array:
+        shares = share_of_guess(np.where(others, np.inf, costs))
+        return np.bincount(fight, shares[np.arange(len(fight)), hidden], len(fights) - first)
 
-    def joining_cost(self, others: Array) -> Array:
-        """Minus the tally's logarithm."""
-        return np.broadcast_to(-np.log(self.tally_ + 1e-300), others.shape)
+    columns = {}
+    with one_blas_thread():
+        for span in EXEMPLAR_SPANS:
+            recall = ExemplarModel(span).fit(fights)
+            columns[f"span {span}"] = marks(recall._costs_knowing(others, first + fight))
+    for name, fade in FADES.items():
+        columns[name] = marks(-np.log(tallies_before(fights, fade)[first + fight] + 1e-300))
+    return pd.DataFrame(columns, index=range(first, len(fights)))
 
 
 def race(fights: Fights) -> pd.DataFrame:
@@ -59,15 +66,13 @@ def race(fights: Fights) -> pd.DataFrame:
     the surprise of blind guesses, less the forecaster's.
     """
     first = in_sample_size(fights.matrix)
-    recalling = {f"span {span}": ExemplarModel(span) for span in EXEMPLAR_SPANS}
-    observers = {**recalling, "recency": TallyModel(0.5), "frequency": TallyModel()}
-    rivals = predict_each_next(observers, fights, first, n_jobs=1)
     guesses = ForecastModel().fit(fights[:first]).forecast(fights[first:])
+    rivals = rivals_in_turn(fights.matrix, first)
     own = guesses.groupby(guesses["fight"] + first).sum().reindex(rivals.index, fill_value=0)
     sizes = fights.sizes[first:]
     columns = {
         "forecaster": own["credit"],
-        "exemplars": rivals[rivals[list(recalling)].sum().idxmax()],
+        "exemplars": rivals[rivals.drop(columns=list(FADES)).sum().idxmax()],
         "recency": rivals["recency"],
         "frequency": rivals["frequency"],
         "bits saved": sizes * np.log2(len(fights.names) - sizes + 1) - own["bits"],
