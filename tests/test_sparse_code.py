@@ -6,29 +6,40 @@ import ethocode as ec
 from ethocode.conflict.models.sparse_code.energy import FightSolver
 from ethocode.conflict.models.sparse_code.fit import slopes
 from ethocode.conflict.models.sparse_code.lanes import NARROW, WIDE, multiply, sparse_rows
-from ethocode.conflict.models.sparse_code.steps import tanh
+from ethocode.conflict.models.sparse_code.steps import error_slope, rough_tanh, survey, tanh
+from ethocode.packs import PACK
 from oracles import SparseObjective, candidate_fights, paper_fit, scipy_energy
 
 
-def test_fast_tanh_is_accurate():
+@pytest.mark.parametrize(("fast", "error"), [(tanh, 1e-5), (rough_tanh, 2e-3)])
+def test_fast_tanh_is_accurate(fast, error):
     z = np.linspace(-30, 30, 4001, dtype=np.float32)
-    assert np.abs([tanh(value) for value in z] - np.tanh(z)).max() < 1e-5
+    found = np.array([fast(value) for value in z])
+    assert np.abs(found - np.tanh(z)).max() < error
+    assert found[[0, -1]] == pytest.approx([-1, 1], abs=1e-6)  # or a slope would never die away
 
 
 def test_compiled_gradient_matches_finite_differences(rng):
-    fights = rng.integers(2, size=(6, 5))
-    repeats = np.array([1, 3, 1, 2, 1, 1])
+    fights = rng.integers(2, size=(PACK, 5))
+    repeats = rng.integers(1, 4, PACK)
     B = rng.normal(size=(5, 5))
-    A = 3 * rng.normal(size=(5, 6))
+    A = 3 * rng.normal(size=(5, PACK))
     B /= np.linalg.norm(B)
     objective = SparseObjective(np.repeat(fights, repeats, axis=0), 0.3)
 
     def value(vector):
-        coefficients = np.repeat(vector[25:].reshape(5, 6), repeats, axis=1)
+        coefficients = np.repeat(vector[25:].reshape(5, PACK), repeats, axis=1)
         return objective.value(np.append(vector[:25], coefficients))
 
-    single = [np.ascontiguousarray(array, np.float32) for array in (fights.T, repeats, B, A)]
-    by_A, by_B, shrink = slopes(*single[:2], np.float32(0.3), *single[2:])
+    X, drive, weights, *factors = (
+        np.ascontiguousarray(array, np.float32) for array in (fights.T, B @ A, repeats, B, A)
+    )
+    rough = drive.copy()
+    error_slope(rough, X)
+    energies = survey(drive, X, factors[1], np.float32(0.3), np.empty_like(X))
+    assert repeats @ energies == pytest.approx(value(np.append(B, A)), rel=1e-5)
+    assert rough == pytest.approx(drive, abs=6e-3)
+    by_A, by_B, shrink = slopes(drive, weights, np.float32(0.3), *factors)
     gradient = np.append(by_B + shrink * B, repeats * (by_A + 0.6 * A / (1 + A**2)))
     assert gradient == pytest.approx(approx_fprime(np.append(B, A), value, 1e-7), abs=2e-4)
 

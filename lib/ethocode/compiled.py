@@ -10,7 +10,7 @@ import numba
 
 # Everything that lets loops vectorise, without the licence to assume that no value is infinite.
 FAST_MATH = {"contract", "reassoc", "nsz", "arcp"}
-SHARED = ("compiled.py", "vector_sums.py")  # by the kernels of every package
+SHARED = ("compiled.py", "packs.py", "vector_sums.py")  # by the kernels of every package
 
 
 def compiled[Function: Callable[..., Any]](function: Function) -> Function:

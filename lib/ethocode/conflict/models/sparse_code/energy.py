@@ -40,13 +40,18 @@ STARTS: Starts = ((1.0, 0.0), (0.4, 1.5))
 
 
 class Block(NamedTuple):
-    """A block's part of B: `whole`, and without its faint elements. A start is a = x @ guesses[s]."""
+    """A block's part of B: `whole`, and without its faint elements. A start is a = x @ guesses[s].
+
+    Member i is row `row_of[i]`. The first `n_strong` rows are those with more than faint elements.
+    """
 
     whole: SparseRows
     forward: SparseRows
     backward: SparseRows
     weights: SparseRows
     guesses: Array
+    row_of: Array
+    n_strong: int
 
 
 class FightSolver:
@@ -66,12 +71,19 @@ class FightSolver:
         with one_blas_thread():
             self.block_of = blocks_of(components)
             guesses = _first_guesses(basis, starts)
+        self.basis = basis
+        self.last_guess = guesses[-1]
         block_of_vector = self.block_of[np.abs(components[used]).argmax(axis=1)]
         self.blocks = {}
         for block in np.unique(block_of_vector).tolist():
             members = np.flatnonzero(self.block_of == block)
             vectors = np.flatnonzero(block_of_vector == block)
             self.blocks[block] = members, used[vectors], _block(basis, guesses, members, vectors)
+
+    def roughly_rebuilt(self, fights: Array) -> Array:
+        """tanh(B a), where a is each fight's last start, before any descent."""
+        with one_blas_thread():
+            return np.tanh(fights.astype(F) @ self.last_guess @ self.basis.T)
 
     def energies(self, fights: Array) -> Array:
         """The energy of each fight."""
@@ -123,12 +135,20 @@ def _block(basis: Array, guesses: Array, members: Array, vectors: Array) -> Bloc
             for start in range(len(guesses)):
                 own_guesses[start, i, k] = guesses[start, member, vector]
     strong = _without_faint(own, FAINT)
+    all_faint = np.count_nonzero(strong, axis=1) == 0
+    strong_rows = np.flatnonzero(~all_faint)
+    order = np.concatenate((strong_rows, np.flatnonzero(all_faint)))
+    row_of = np.empty_like(order)
+    row_of[order] = np.arange(len(order))
+    strong = strong[strong_rows]
     return Block(
-        sparse_rows(_without_faint(own, NEGLIGIBLE)),
+        sparse_rows(_without_faint(own, NEGLIGIBLE)[order]),
         sparse_rows(strong),
         sparse_rows(strong.T.copy()),
         sparse_rows(curvature_weights(strong)),
         own_guesses,
+        row_of,
+        len(strong),
     )
 
 
@@ -136,7 +156,8 @@ def _block(basis: Array, guesses: Array, members: Array, vectors: Array) -> Bloc
 def _descend(block: Block, sparseness: np.float32, fights: Array, found: Array) -> Array:
     """Each fight's lowest energy from any start. Its coefficients go in `found`, if that has rows.
 
-    Descents go side by side, and a lane takes the next as soon as its own is done.
+    Descents go side by side, and a lane takes the next as soon as its own is done. So that the
+    newcomer needn't wait for a survey, its first steps are sized as if every vector were off.
     """
     n_starts, n_individuals, n_vectors = block.guesses.shape
     n_descents = n_starts * len(fights)
@@ -154,33 +175,46 @@ def _descend(block: Block, sparseness: np.float32, fights: Array, found: Array) 
     rounds = np.zeros(n_lanes, np.int64)
     previous = np.zeros(n_lanes)
     first_guess = np.zeros(n_vectors, F)
-    members = np.empty(n_individuals + 1, np.uint32)
+    members = np.empty((n_lanes, n_individuals + 1), np.uint32)
+    sizes = np.zeros(n_lanes, np.int64)
+    strong_drive = drive[: block.n_strong]
     lowest = np.full(len(fights), np.inf)
     n_loaded = n_done = 0
+
+    curvature[:] = 2  # as it is where every coefficient is zero
+    multiply(block.weights, curvature, bound)
+    bound_when_off = bound[:, 0].copy()
 
     while n_done < n_descents:
         for lane in range(n_lanes):
             if fight_in[lane] < 0 and n_loaded < n_descents:
                 start, fight_in[lane] = divmod(n_loaded, len(fights))
-                size = list_members(fights, fight_in[lane], members)
+                for index in range(sizes[lane]):
+                    x[block.row_of[members[lane, index]], lane] = 0
+                sizes[lane] = list_members(fights, fight_in[lane], members[lane])
                 # A lane's numbers lie far apart, so its start is summed elsewhere first.
                 for k in range(n_vectors):
                     first_guess[k] = 0
-                for i in range(n_individuals):
-                    x[i, lane] = 0
-                for index in range(size):
-                    x[members[index], lane] = 1
-                    guess = block.guesses[start, members[index]]
+                for index in range(sizes[lane]):
+                    x[block.row_of[members[lane, index]], lane] = 1
+                    guess = block.guesses[start, members[lane, index]]
                     for k in range(n_vectors):
                         first_guess[k] += guess[k]
                 for k in range(n_vectors):
                     a[k, lane] = first_guess[k]
                     velocity[k, lane] = 0
+                    bound[k, lane] = bound_when_off[k]
                 rounds[lane] = 0
                 previous[lane] = np.inf
                 rate[lane] = RATE
                 momentum[lane] = MOMENTUM
                 n_loaded += 1
+
+        for _ in range(STEPS_PER_ROUND - 1):
+            multiply(block.forward, a, strong_drive)
+            error_slope(strong_drive, x)
+            multiply(block.backward, drive, slope)
+            step_coefficients(a, velocity, slope, bound, sparseness, rate, momentum)
 
         multiply(block.whole, a, drive)
         energy = survey(drive, x, a, sparseness, curvature)
@@ -206,12 +240,8 @@ def _descend(block: Block, sparseness: np.float32, fights: Array, found: Array) 
                 rate[lane] *= F(0.7)
 
         multiply(block.weights, curvature, bound)
-        for step in range(STEPS_PER_ROUND):
-            if step:
-                multiply(block.forward, a, drive)
-                error_slope(drive, x)
-            multiply(block.backward, drive, slope)
-            step_coefficients(a, velocity, slope, bound, sparseness, rate, momentum)
+        multiply(block.backward, drive, slope)
+        step_coefficients(a, velocity, slope, bound, sparseness, rate, momentum)
     return lowest
 
 

@@ -21,6 +21,7 @@ from ethocode.conflict.models.sparse_code.steps import (
     step_coefficients,
     survey,
 )
+from ethocode.packs import PACK
 from ethocode.parallel.blas import one_blas_thread
 
 STEPS_PER_ROUND = 5
@@ -65,9 +66,18 @@ def descend(
     fights: Array, weights: Array, sparseness: float, B: Array, A: Array, n_rounds: int = MAX_ROUNDS
 ) -> tuple[Array, Array]:
     """One descent, of at most `n_rounds`, from a B of unit norm and its A."""
-    X, w, B, A = (np.array(array, dtype=F, order="C") for array in (fights.T, weights, B, A))
-    B, A = (array.astype(float) for array in _descend(X, w, F(sparseness), B, A, n_rounds))
-    return B / np.linalg.norm(B), A
+    X, w, A = map(_in_whole_packs, (fights.T, weights, A))
+    found = _descend(X, w, F(sparseness), np.array(B, F, order="C"), A, n_rounds)
+    B, A = (array.astype(float) for array in found)
+    return B / np.linalg.norm(B), A[:, : len(fights)]
+
+
+def _in_whole_packs(table: Array) -> Array:
+    """Filled out with empty fights, which have no weight."""
+    *others, n_fights = table.shape
+    filled = np.zeros((*others, n_fights + -n_fights % PACK), F)
+    filled[..., :n_fights] = table
+    return filled
 
 
 @compiled
@@ -80,11 +90,14 @@ def _descend(
     velocity_B = np.zeros_like(B)
     velocity_A = np.zeros_like(A)
     curvature = np.empty_like(X)
+    rates = np.empty_like(weights)
+    momenta = np.empty_like(weights)
     rate = RATE
     run_up = 0
 
     for now in range(PATIENCE, len(history)):
-        energy = np.sum(survey(B @ A, X, A, sparseness, curvature) * weights)
+        drive = B @ A
+        energy = np.sum(survey(drive, X, A, sparseness, curvature) * weights)
         history[now] = history[now - 1]
         if energy <= history[now - 1]:
             history[now] = energy
@@ -105,16 +118,19 @@ def _descend(
 
         bound_A = curvature_weights(B) @ curvature
         bound_B = _basis_bound(curvature, A, weights)
-        for _ in range(STEPS_PER_ROUND):
+        rates[:] = rate
+        for step in range(STEPS_PER_ROUND):
+            if step:
+                np.dot(B, A, drive)
+                error_slope(drive, X)
             momentum = min(MOMENTUM, run_up / (run_up + 3))
             run_up += 1
-            slope_A, slope_B, shrink = slopes(X, weights, sparseness, B, A)
-            rates = np.full(len(weights), rate, F)
-            momenta = np.full(len(weights), momentum, F)
+            slope_A, slope_B, shrink = slopes(drive, weights, sparseness, B, A)
+            momenta[:] = momentum
             step_coefficients(A, velocity_A, slope_A, bound_A, sparseness, rates, momenta)
             norm = _step_basis(B, velocity_B, slope_B, bound_B, shrink, F(rate), F(momentum))
-            B /= norm
-            A *= norm
+            _scale(B, F(1) / norm)
+            _scale(A, norm)
 
         use = np.sum(B * B, axis=0) * ((A * A) @ weights)
         live = np.flatnonzero(use >= min(DEAD, use.max()))
@@ -128,11 +144,12 @@ def _descend(
 
 @compiled
 def slopes(
-    X: Array, weights: Array, sparseness: np.float32, B: Array, A: Array
+    drive: Array, weights: Array, sparseness: np.float32, B: Array, A: Array
 ) -> tuple[Array, Array, np.float32]:
-    """The error's slopes in A (per fight) and in B, and `shrink`: the penalty's is shrink x B."""
-    drive = B @ A
-    error_slope(drive, X)
+    """The error's slopes in A (per fight) and in B, and `shrink`: the penalty's is shrink x B.
+
+    `drive` is as `error_slope` leaves it.
+    """
     weighted = np.empty_like(A)
     shrink = F(0)
     for k in range(len(A)):
@@ -146,6 +163,14 @@ def slopes(
 def _basis_bound(curvature: Array, A: Array, weights: Array) -> Array:
     """The same bound as for the coefficients, with the roles of A and B exchanged."""
     return curvature @ (curvature_weights(A.T.copy()) * weights).T
+
+
+@compiled
+def _scale(table: Array, factor: np.float32) -> None:
+    """``table *= factor``, which Numba doesn't vectorise."""
+    cells = table.ravel()
+    for i in range(len(cells)):
+        cells[i] *= factor
 
 
 @compiled

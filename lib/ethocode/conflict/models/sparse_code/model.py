@@ -17,6 +17,7 @@ from ethocode.errors import InputError, require_at_least
 # How many energies a solver keeps, since the same fights come up again.
 REMEMBERED_TO_MARK = 2**15
 REMEMBERED_TO_SAMPLE = 2**21
+FEW_CANDIDATES = 200  # so few are solved sooner all together than in rounds
 
 
 class SparseCodeModel(TransformerMixin, FightModel):
@@ -123,13 +124,13 @@ class SparseCodeModel(TransformerMixin, FightModel):
         return self._solver(REMEMBERED_TO_SAMPLE).energies
 
     def _mark(self, others: Array, hidden: Array) -> Array:
+        if others.size <= FEW_CANDIDATES:
+            return super()._mark(others, hidden)
         solver = self._solver(REMEMBERED_TO_MARK)
         # A likely rival is cheap on its own, or already half rebuilt by the others' description.
         alone = solver.energies(np.eye(others.shape[1], dtype=np.uint8))
-        in_view, which = distinct_fights(others)
-        drive = solver.solve(in_view)[1] @ self.components_
-        promise = 2 * np.tanh(drive, dtype=np.float32) - alone
-        return mark_lazily(solver.energies, others, hidden, promise[which])
+        promise = 2 * solver.roughly_rebuilt(others) - alone.astype(np.float32)
+        return mark_lazily(solver.energies, others, hidden, promise)
 
     def _solver(self, n_remembered: int = 1) -> FightSolver:
         return FightSolver(self.components_, self.sparseness, n_remembered=n_remembered)
