@@ -28,6 +28,10 @@ from ethocode.sequences.markov.transitions import (
 from ethocode.uncertainty import bootstrap_weights
 from ethocode.vector_sums import as_sparse, sparse_product
 
+# Up to so many states, every eigenvalue is found. Seeking only the largest is quicker from about
+# 80 states, but can miss one that is repeated exactly, which matters less in an error bar.
+ALL_MODES = 200
+ALL_MODES_OF_RESAMPLES = 80
 CELLS_AT_ONCE = 2**20  # of counts: more would leave the processor's cache
 
 
@@ -145,27 +149,30 @@ def _at_lag(
     whole = _measures(counts.sum(axis=0).reshape(square), n_modes)
     if whole is None:
         return None
-    resampled = (_measures((weights @ counts).reshape(square), n_modes) for weights in draws)
+    tables = ((weights @ counts).reshape(square) for weights in draws)
+    resampled = (_measures(table, n_modes, ALL_MODES_OF_RESAMPLES) for table in tables)
     usable = [values for values, _ in filter(None, resampled)]
     return whole[0], np.std([whole[0], *usable], axis=0), whole[1]
 
 
-def _measures(counts: Array, n_modes: int) -> tuple[Array, float] | None:
+def _measures(
+    counts: Array, n_modes: int, few_states: int = ALL_MODES
+) -> tuple[Array, float] | None:
     if n_modes == 0:
         return (np.array([mutual_information(counts)]), 1.0) if counts.any() else None
     try:
         chain = markov_chain(counts)
     except TooLittleDataError:
         return None
-    eigenvalues = _leading_eigenvalues(chain.matrix, n_modes + 1)
+    eigenvalues = _leading_eigenvalues(chain.matrix, n_modes + 1, few_states)
     largest_first = np.sort(np.abs(eigenvalues))[::-1]
     moduli = largest_first[1 : n_modes + 1].clip(max=1)
     padded = np.pad(moduli, (0, n_modes - len(moduli)))  # a small chain has no further modes
     return np.append(mutual_information(counts), padded), chain.coverage
 
 
-def _leading_eigenvalues(matrix: Array, count: int) -> Array:
-    if len(matrix) > max(200, 4 * count):  # finding them all takes time n^3
+def _leading_eigenvalues(matrix: Array, count: int, few_states: int) -> Array:
+    if len(matrix) > max(few_states, 4 * count):  # finding them all takes time n^3
         start = np.random.default_rng(0).random(len(matrix))
         with suppress(ArpackNoConvergence):  # as when many are of equal modulus
             return eigs(

@@ -67,9 +67,9 @@ class FightSolver:
         self.n_vectors = len(components)
         self.memory = Memory(n_remembered)
         used = np.flatnonzero(components.any(axis=1))
-        basis = np.ascontiguousarray(components[used].T, dtype=F)
+        basis = _without_faint(np.ascontiguousarray(components[used].T, dtype=F), NEGLIGIBLE)
         with one_blas_thread():
-            self.block_of = blocks_of(components)
+            self.block_of = blocks_of(basis.T)
             guesses = _first_guesses(basis, starts)
         self.basis = basis
         self.last_guess = guesses[-1]
@@ -141,11 +141,12 @@ def _block(basis: Array, guesses: Array, members: Array, vectors: Array) -> Bloc
     row_of = np.empty_like(order)
     row_of[order] = np.arange(len(order))
     strong = strong[strong_rows]
+    transposed = strong.T.copy()
     return Block(
-        sparse_rows(_without_faint(own, NEGLIGIBLE)[order]),
+        sparse_rows(own[order]),
         sparse_rows(strong),
-        sparse_rows(strong.T.copy()),
-        sparse_rows(curvature_weights(strong)),
+        sparse_rows(transposed),
+        sparse_rows(curvature_weights(transposed)),
         own_guesses,
         row_of,
         len(strong),

@@ -116,7 +116,7 @@ def _descend(
                 break
             continue
 
-        bound_A = curvature_weights(B) @ curvature
+        bound_A = curvature_weights(B.T.copy()) @ curvature
         bound_B = _basis_bound(curvature, A, weights)
         rates[:] = rate
         for step in range(STEPS_PER_ROUND):
@@ -162,7 +162,11 @@ def slopes(
 @compiled
 def _basis_bound(curvature: Array, A: Array, weights: Array) -> Array:
     """The same bound as for the coefficients, with the roles of A and B exchanged."""
-    return curvature @ (curvature_weights(A.T.copy()) * weights).T
+    weighted = curvature_weights(A)
+    for k in range(len(A)):
+        for j in range(len(weights)):
+            weighted[k, j] *= weights[j]
+    return curvature @ weighted.T
 
 
 @compiled

@@ -84,15 +84,19 @@ def survey(
 
 
 @compiled
-def curvature_weights(basis: Array) -> Array:
-    """W such that W @ curvature bounds the error's curvature in each coefficient (Gershgorin)."""
-    weights = np.empty((basis.shape[1], len(basis)), F)
-    for i in range(len(basis)):
-        total = F(0)
-        for k in range(basis.shape[1]):
-            total += abs(basis[i, k])
-        for k in range(basis.shape[1]):
-            weights[k, i] = abs(basis[i, k]) * total
+def curvature_weights(vectors: Array) -> Array:
+    """W such that W @ curvature bounds the error's curvature in each coefficient (Gershgorin).
+
+    `vectors` is B transposed, and W has its shape.
+    """
+    weights = np.empty_like(vectors)
+    totals = np.zeros(vectors.shape[1], F)
+    for k in range(len(vectors)):
+        for i in range(len(totals)):
+            totals[i] += abs(vectors[k, i])
+    for k in range(len(vectors)):
+        for i in range(len(totals)):
+            weights[k, i] = abs(vectors[k, i]) * totals[i]
     return weights
 
 
