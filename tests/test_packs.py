@@ -44,3 +44,8 @@ def test_a_sum_in_float64_keeps_what_float32_would_lose():
 def test_a_pack_is_not_stored_in_a_table_of_other_floats():
     with pytest.raises(numba.TypingError):
         in_packs(np.ones(PACK), np.ones(PACK), np.ones(PACK, np.float32))
+
+
+def test_a_table_with_gaps_is_refused():
+    with pytest.raises(numba.TypingError, match="C order"):
+        in_packs(np.ones(2 * PACK)[::2], np.ones(PACK), np.ones(PACK))

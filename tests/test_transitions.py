@@ -84,3 +84,16 @@ def test_a_shuffle_keeps_one_step_statistics_and_destroys_longer_ones(simulated_
 def test_the_default_shuffle_keeps_each_animal_to_itself():
     first, second = ec.shannon_shuffle([[0, 1] * 20, [0, 2] * 20]).arrays
     assert (set(first), set(second)) == ({0, 1}, {0, 2})
+
+
+@pytest.mark.parametrize("kind", ["ring", "star"])
+def test_error_bars_are_as_if_every_eigenvalue_were_found(rng, monkeypatch, kind):
+    if kind == "ring":
+        animals = np.cumsum(rng.choice([1, -1], (5, 9000)), axis=1) % 100
+    else:  # a chain of rank two
+        animals = rng.integers(1, 100, (5, 6000)) * (np.arange(6000) % 2)
+    found, again = (ec.lag_profile(list(animals), [1, 7], n_resamples=8) for _ in range(2))
+    assert (found.moduli_sd == again.moduli_sd).all()
+    monkeypatch.setattr("ethocode.sequences.markov.lag_profile.ALL_MODES_OF_RESAMPLES", 100)
+    expected = ec.lag_profile(list(animals), [1, 7], n_resamples=8)
+    assert found.moduli_sd == pytest.approx(expected.moduli_sd, abs=1e-7)

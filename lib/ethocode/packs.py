@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import TypingError, types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
@@ -42,7 +42,7 @@ def load(_: Any, table: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_place(context, builder, table, *arguments), align=4)
 
-    return _PackType(table.dtype)(table, types.intp), generate
+    return _pack_of(table)(table, types.intp), generate
 
 
 @_instruction
@@ -52,7 +52,7 @@ def store(_: Any, table: Any, index: Any, pack: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[2], _place(context, builder, table, *arguments[:2]), align=4)
 
-    return types.void(table, types.intp, _PackType(table.dtype)), generate
+    return types.void(table, types.intp, _pack_of(table)), generate
 
 
 @_instruction
@@ -68,9 +68,15 @@ def in_float64(_: Any, value: Any) -> Any:
     return wide(value), generate
 
 
+def _pack_of(table_type: Any) -> _PackType:
+    if table_type.layout != "C":
+        raise TypingError("Only in C order are a table's neighbours side by side.")
+    return _PackType(table_type.dtype)
+
+
 def _place(context: Any, builder: Any, table_type: Any, table: Any, index: Any) -> Any:
     data = context.make_array(table_type)(context, builder, table).data
-    pack = context.get_value_type(_PackType(table_type.dtype))
+    pack = context.get_value_type(_pack_of(table_type))
     return builder.gep(builder.bitcast(data, pack.as_pointer()), [index])
 
 

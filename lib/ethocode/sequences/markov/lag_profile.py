@@ -181,6 +181,7 @@ def _leading_eigenvalues(matrix: Array, count: int, few_states: int) -> Array:
                 ),
                 count + 2,
                 v0=start,
+                rng=0,  # for fresh starts, which a chain of low rank needs
                 ncv=4 * count + 30,
                 maxiter=100,
                 tol=1e-7,
