@@ -90,7 +90,7 @@ def job(checkout, line, name):
 
 
 def row(name, then, now, floor, more):
-    cells = [name, f"{then:,.1f} s", f"{now:,.1f} s", f"**{then / now:.1f}×**", f"{floor}×", more]
+    cells = [name, f"{then:,.1f} s", f"{now:,.1f} s", f"**{then / now:.3g}×**", f"{floor}×", more]
     print("| " + " | ".join(cells) + f" | {'yes' if then / now >= floor else 'NO'} |", flush=True)
 
 
